@@ -1,0 +1,1 @@
+"""RxnDesk: product and yield prediction for bench chemists."""

@@ -1,0 +1,1 @@
+"""Reactions, reagents, shingles and pictures. Needs neither torch nor Qt."""

@@ -1,0 +1,100 @@
+"""The one Reaction and its components. `parser` builds them; they are valid once built."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from rdkit import Chem
+from rdkit.Chem import rdMolDescriptors
+
+PROTON_MASS = 1.007276
+
+_STEREO_GROUP_MARKS = {
+    Chem.StereoGroupType.STEREO_AND: "&",
+    Chem.StereoGroupType.STEREO_OR: "o",
+}
+
+
+@lru_cache(maxsize=4096)
+def molecule(smiles: str) -> Chem.Mol:
+    """The molecule for a SMILES known to be valid. It is shared: copy it before editing."""
+    return Chem.MolFromSmiles(smiles)
+
+
+def canonical_smiles(mol: Chem.Mol) -> str:
+    """Canonical SMILES, with a CXSMILES tail only for racemic or relative stereochemistry."""
+    if not mol.GetStereoGroups():
+        return str(Chem.MolToSmiles(mol))
+    fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
+    return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))
+
+
+@dataclass(frozen=True, order=True)
+class Component:
+    """One thing that goes into a flask or comes out of it: a molecule, a salt or a complex."""
+
+    smiles: str
+
+    @property
+    def mol(self) -> Chem.Mol:
+        return molecule(self.smiles)
+
+    @property
+    def formula(self) -> str:
+        return str(rdMolDescriptors.CalcMolFormula(self.mol, separateIsotopes=True))
+
+    @property
+    def weight_g_mol(self) -> float:
+        """The molar mass as weighed, with any counter-ions."""
+        return float(rdMolDescriptors._CalcMolWt(self.mol))
+
+    @property
+    def ion(self) -> tuple[str, float]:
+        """The name and monoisotopic m/z of the ion to look for by LC-MS, without counter-ions."""
+        main = max(Chem.GetMolFrags(self.mol, asMols=True), key=Chem.Mol.GetNumHeavyAtoms)
+        mass = float(rdMolDescriptors.CalcExactMolWt(main))
+        charge = Chem.GetFormalCharge(main)
+        if charge == 0:
+            return "[M+H]+", mass + PROTON_MASS
+        size = "" if abs(charge) == 1 else abs(charge)
+        return f"[M]{size}{'+' if charge > 0 else '−'}", mass / abs(charge)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """Reactants, agents and any products, beside the text that they were read from."""
+
+    reactants: tuple[Component, ...]
+    agents: tuple[Component, ...] = ()
+    products: tuple[Component, ...] = ()
+    text: str = field(default="", compare=False)
+
+    @property
+    def inputs(self) -> tuple[Component, ...]:
+        return self.reactants + self.agents
+
+    @property
+    def smiles(self) -> str:
+        """Reaction CXSMILES that reads back as this reaction, with its salts and racemates."""
+        sides = (self.reactants, self.agents, self.products)
+        body = ">".join(".".join(part.smiles.split()[0] for part in side) for side in sides)
+        tail = ",".join(_extension_fields(self.inputs + self.products))
+        return f"{body} |{tail}|" if tail else body
+
+
+def _extension_fields(components: Iterable[Component]) -> list[str]:
+    """CXSMILES fields, whose atom and fragment numbers run through the whole reaction."""
+    stereo: list[str] = []
+    salts: list[str] = []
+    first_atom = first_fragment = 0
+    for component in components:
+        for group in component.mol.GetStereoGroups():
+            if mark := _STEREO_GROUP_MARKS.get(group.GetGroupType()):
+                atoms = ",".join(str(first_atom + atom.GetIdx()) for atom in group.GetAtoms())
+                stereo.append(f"{mark}{len(stereo) + 1}:{atoms}")
+        count = len(Chem.GetMolFrags(component.mol))
+        if count > 1:
+            salts.append(".".join(str(first_fragment + offset) for offset in range(count)))
+        first_atom += component.mol.GetNumAtoms()
+        first_fragment += count
+    return [*stereo, f"f:{','.join(salts)}"] if salts else stereo

@@ -1,0 +1,1 @@
+"""The networks, their featurisers and their files."""

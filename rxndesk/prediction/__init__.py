@@ -1,0 +1,1 @@
+"""The one Predictor that the window, the command line and scripts all call."""

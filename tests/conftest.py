@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty data folder, so that no test touches the real one."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("RXNDESK_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    """The public data sets, which are not part of the project."""
+    default = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("RXNDESK_DATA", default))
+    if not folder.is_dir():
+        pytest.skip("the public data sets are missing; set RXNDESK_DATA to their folder")
+    return folder
