@@ -42,9 +42,10 @@ def test_roles_abbreviations_salts_and_text():
 
 
 def test_binary_cdx_reads_like_cdxml():
-    # Indigo, which writes the test's CDX, loses bare nicknames and all but a text's first line.
+    # Indigo, which writes the test's CDX, loses bare nicknames and the degree sign.
     page = PAGE.replace(' NodeType="Nickname"><t p="104 111"><s>Ph</s></t></n>', "/>")
-    [scheme] = read_bytes(as_cdx(page.replace("\n0 °C", ", 0 °C")))
+    content = as_cdx(page.replace("\n0 °C", ", 0 ?C"))
+    [scheme] = read_bytes(content.replace(b"0 ?C", "0 °C".encode("cp1252")))
     assert scheme.reaction == parse_reaction("COC(=O)CN.Cl.CC(=O)Cl>[Na+].[OH-]> |f:0.1,3.4|")
     assert scheme.conditions == "CH2Cl2, 0 °C, 2 h"
 

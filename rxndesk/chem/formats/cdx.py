@@ -108,7 +108,7 @@ _PROPERTIES: dict[int, tuple[str, _Decoder]] = {
 def cdx_to_tree(data: bytes) -> Element:
     try:
         return _walk(data)
-    except (struct.error, IndexError) as error:
+    except (struct.error, IndexError, ValueError) as error:
         raise InputError("The ChemDraw file is damaged: it is cut short or garbled.") from error
 
 
@@ -186,5 +186,9 @@ def _styled_runs(value: bytes) -> list[tuple[str, bytes]]:
 
 def _run(font: str, text: bytes, encoding: str) -> Element:
     run = Element("s", font=font)
-    run.text = text.decode(encoding, errors="replace")
+    try:
+        # Indigo, and so Ketcher, writes UTF-8 whatever code page the font declares.
+        run.text = text.decode("utf-8")
+    except UnicodeDecodeError:
+        run.text = text.decode(encoding, errors="replace")
     return run
