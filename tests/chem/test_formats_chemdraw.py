@@ -42,9 +42,9 @@ def test_roles_abbreviations_salts_and_text():
 
 
 def test_binary_cdx_reads_like_cdxml():
-    # Indigo, which writes the test's CDX, loses bare nicknames and some text.
+    # Indigo, which writes the test's CDX, loses bare nicknames and unsized text.
     page = PAGE.replace(' NodeType="Nickname"><t p="104 111"><s>Ph</s></t></n>', "/>")
-    content = as_cdx(re.sub("(?s)<s>CH</s>.*2 h</s>", "<s>CH2Cl2, 0 ?C, 2 h</s>", page))
+    content = as_cdx(re.sub("(?s)<s>CH</s>.*2 h</s>", '<s size="10">CH2Cl2, 0 ?C, 2 h</s>', page))
     [scheme] = read_bytes(content.replace(b"0 ?C", "0 °C".encode("cp1252")))
     assert scheme.reaction == parse_reaction("COC(=O)CN.Cl.CC(=O)Cl>[Na+].[OH-]> |f:0.1,3.4|")
     assert scheme.conditions == "CH2Cl2, 0 °C, 2 h"
