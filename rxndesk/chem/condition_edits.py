@@ -2,18 +2,21 @@
 
 import re
 
-from rxndesk.chem.condition_tokens import LINK_WORDS, plain
+from rxndesk.chem.condition_tokens import CAPTIONS, LINK_WORDS, plain
 
 # Joints are matched forwards from the cut and, in the reversed text, backwards from it.
-_JOINT = r"(?:[\s,;/:+&]|-(?![\d.])|\b(?:{})(?![\w-]))*"
+_JOINT = r"(?:[\s,;/:+&=@]|-(?![\d.])|\b(?:{})(?![\w-]))*"
 _AFTER = re.compile(_JOINT.format(LINK_WORDS), re.IGNORECASE)
 _BEFORE = re.compile(_JOINT.replace(r"(?![\d.])", "").format(LINK_WORDS[::-1]), re.IGNORECASE)
+_CAPTION_BEFORE = re.compile(rf"\b(?:{CAPTIONS}) ?[:=] ?\Z", re.IGNORECASE)
 _STEP_BEFORE = re.compile(r"(?:^|\s)(?:\(?\w{1,3}\)|\d\.|then)$")
 
 
 def cut(text: str, start: int, end: int) -> str:
     """The text without `text[start:end]`, keeping the stronger of the joints on its two sides."""
     line = plain(text)
+    if caption := _CAPTION_BEFORE.search(line, 0, start):
+        start = caption.start()
     left = start - _length(_BEFORE.match(line[:start][::-1]))
     right = end + _length(_AFTER.match(line, end))
     head, tail = text[:left], text[right:]

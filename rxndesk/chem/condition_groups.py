@@ -110,9 +110,8 @@ class _Line:
             inside = (*_DETAILS, *SUBSTANCES, Part.COMMA, Part.LINK, Part.SLASH)
             closing = self.skip(opening + 1, 1, (*inside, Part.TIME, Part.TEMPERATURE, Part.NOTE))
             details = [index for index in range(opening, closing) if self.part(index) in _DETAILS]
-            if details:
-                ends = [closing] if self.part(closing) is Part.CLOSE else []
-                for index in (opening, *details, *ends):
+            if details and self.part(closing) is Part.CLOSE:
+                for index in (opening, *details, closing):
                     self.attach(index, owner)
 
     def ends_mixture(self, index: int) -> bool:

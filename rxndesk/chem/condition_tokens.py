@@ -11,9 +11,15 @@ from enum import Enum, auto
 from itertools import islice
 
 from rxndesk.chem.names import DASHES, DOTS, is_balanced
-from rxndesk.chem.parser import parse_component
 from rxndesk.chem.quantities import Amount, read_amount, read_ratio, read_temperature, read_time
-from rxndesk.chem.reagents import MAX_NAME_LENGTH, Reagent, ReagentBook, Role, element_counts
+from rxndesk.chem.reagents import (
+    MAX_NAME_LENGTH,
+    Reagent,
+    ReagentBook,
+    Role,
+    element_counts,
+    parse_structure,
+)
 from rxndesk.errors import InputError
 
 
@@ -80,10 +86,8 @@ _NOTE = _words(
 _STEP = re.compile(r"\(?(?:\d|[a-f]|i{1,3}|iv|v)\)(?!-)|(?:\d|i{1,3}|iv|v)\.(?= |(?-i:[A-Z]))")
 _WITHOUT = re.compile(r"(?:[Nn]o|[Ww]ithout|w/o) ")
 LINK_WORDS = "in|and|with|at|for|under|using"
-_LINK = _words(
-    rf"{LINK_WORDS}|(?:catalyst|ligand|base|solvent|additive|reagents?|temp(?:erature)?|time|t)"
-    r" ?(?=[:=])"
-)
+CAPTIONS = "catalyst|ligand|base|solvent|additive|reagents?|temp(?:erature)?|time|t"
+_LINK = _words(rf"{LINK_WORDS}|(?:{CAPTIONS}) ?(?=[:=])")
 _FILLER = re.compile(r"(?:[^\S\n]|of\b)+")
 _MARKS = {
     mark: part
@@ -100,7 +104,7 @@ _NAME_END = re.compile(r"(?<=\S)(?:[\s,;:+()]|/(?!C\b)|\.(?!\S)|$)")
 _MAX_NAME_ENDS = 20
 _ADDUCT = re.compile(r"(.+?) ?[.·*] ?([2-9]|1\d)? ?([^\W\d][^.·*]*)")
 _INCHI = re.compile(r"InChI=\S*[^\s,;.]")
-_SMILES = re.compile(r"[^\s,;]*[^\s,;.]")
+_SMILES = re.compile(r"(?=[A-Za-z[])[^\s,;]{0,500}[^\s,;.]")
 _LOCANT_COMMA = re.compile(r"(?<=[\dNORS'\u2032]),(?=(?:\d{1,2}|[NO]|\d?[RS])['\u2032]{0,2}[-,)])")
 _SALT_OR_DERIVATIVE = re.compile(r"(?:\S*(?:ate|ide|ite)|salt|complex|adduct|dimer|resin)\b")
 _SUBSTITUENT = re.compile(r"(?:yl|oxy|oro|omo|odo|ino|itro|ium|-)$")
@@ -157,10 +161,12 @@ class _Scanner:
             return Token(Part.SLASH, start, start + 1)
         if mark in ",;\n/:)":
             return Token(_MARKS[mark], start, start + 1)
+        if inchi := _INCHI.match(self.text, start):
+            return self._structure(start, inchi.end()) or Token(Part.UNKNOWN, start, inchi.end())
         readings = [self._name(start), *self._phrases(start, previous)]
         best = max(filter(None, readings), key=lambda token: token.end, default=None)
         if best is None or (best.part is Part.NAME and self._starts_smiles(best)):
-            best = self._structure(start) or best
+            best = self._smiles(start) or best
         return best or self._mark(start) or Token(Part.UNKNOWN, start, self._word_end(start))
 
     def _phrases(self, start: int, previous: Token | None) -> Iterator[Token]:
@@ -176,8 +182,9 @@ class _Scanner:
             if match := pattern.match(text, start):
                 yield Token(part, start, match.end())
         if step := _STEP.match(text, start):
-            # `(2)` after a name is more likely an amount without its unit.
-            if text[start] != "(" or previous is None or previous.part is not Part.NAME:
+            # `MeI (2)` at the end of a clause is an amount without its unit, not a step.
+            leads = text[step.end() : step.end() + 3].strip()[:1] not in ",;"
+            if leads and (previous is None or previous.part is not Part.OPEN):
                 yield Token(Part.NOTE, start, step.end())
         if without := _WITHOUT.match(text, start):
             absent = self._name(without.end())
@@ -215,7 +222,11 @@ class _Scanner:
         """A hydrate, salt or solvate of known parts, such as `K3PO4·3H2O`."""
         match = _ADDUCT.fullmatch(typed) if ". " not in typed else None
         if match and (main := self.book.find(match[1])) and (rest := self.book.find(match[3])):
-            smiles = ".".join([main.smiles, *[rest.smiles] * int(match[2] or 1)])
+            if " " in rest.smiles:
+                return None
+            # A racemate's CXSMILES tail numbers the first atoms, so it holds at the end.
+            body, gap, tail = main.smiles.partition(" ")
+            smiles = ".".join([body, *[rest.smiles] * int(match[2] or 1)]) + gap + tail
             name = f"{main.name}·{match[2] or ''}{match[3]}"
             return replace(main, name=name, smiles=smiles, formula="", synonyms=(), cas="")
         return None
@@ -225,7 +236,8 @@ class _Scanner:
         word = self.text[start : self._word_end(start, MAX_NAME_LENGTH)]
         for hyphen in islice(re.finditer("-", word), 4):
             first, rest = self.book.find(word[: hyphen.start()]), word[hyphen.end() :]
-            if first and (self.book.find(rest) or self.book.find(rest.partition("-")[0])):
+            second = self.book.find(rest) or self.book.find(rest.partition("-")[0])
+            if first and second and second.role in (Role.SOLVENT, Role.ACID):
                 return Token(Part.NAME, start, start + hyphen.start(), first)
         return None
 
@@ -233,22 +245,25 @@ class _Scanner:
         """Whether a name may be only the start of a SMILES, as CO is of `CO/C=C/C`."""
         return re.match(r"/[^\s,;]{0,9}=", self.text[name.end : name.end + 12]) is not None
 
-    def _structure(self, start: int) -> Token | None:
-        match = _INCHI.match(self.text, start) or _SMILES.match(self.text, start)
-        if match is None or not match[0].isascii() or not re.match(r"[A-Za-z[]", match[0]):
+    def _smiles(self, start: int) -> Token | None:
+        match = _SMILES.match(self.text, start)
+        if match is None:
             return None
         # A SMILES runs to the next space, unless it is one solvent of several or ends a bracket.
-        for end in dict.fromkeys((match.end(), self._word_end(start))):
-            typed = self.text[start:end]
-            try:
-                component = parse_component(typed)
-            except InputError:
-                continue
-            known = self.book.find(self.book.name_of(component) or "")
-            drawn = Reagent(typed, (), Role.REAGENT, component.smiles, component.formula)
-            reagent = replace(known, smiles=component.smiles) if known else drawn
-            return Token(Part.STRUCTURE, start, end, reagent)
-        return None
+        word_end = self._word_end(start)
+        whole = self._structure(start, match.end())
+        return whole or (self._structure(start, word_end) if word_end != match.end() else None)
+
+    def _structure(self, start: int, end: int) -> Token | None:
+        typed = self.text[start:end]
+        try:
+            component = parse_structure(typed)
+        except InputError:
+            return None
+        known = self.book.find(self.book.name_of(component) or "")
+        drawn = Reagent(typed, (), Role.REAGENT, component.smiles, component.formula)
+        reagent = replace(known, smiles=component.smiles) if known else drawn
+        return Token(Part.STRUCTURE, start, end, reagent)
 
     def _mark(self, start: int) -> Token | None:
         mark = self.text[start]

@@ -129,14 +129,15 @@ def remove_item(conditions: Conditions, index: int) -> str:
         return cut(text, *item.span)
     members = [other for other in conditions.items if other.ratio_span == item.ratio_span]
     shares = [f"{other.amounts[-1].value:g}" for other in members if other is not item]
-    start, end = item.ratio_span
-    # Blanks of the same length keep the item's span valid, whichever side the ratio is on.
-    marked = cut(text[:start] + "\0" * (end - start) + text[end:], *item.span)
-    start = marked.index("\0" * (end - start))
-    end = start + item.ratio_span[1] - item.ratio_span[0]
-    if len(shares) > 1:
-        return marked[:start] + ":".join(shares) + marked[end:]
-    return cut(marked, start, end)
+    # The later edit goes first, so that the other's span still holds.
+    if item.ratio_span < item.span:
+        return _with_ratio(cut(text, *item.span), item.ratio_span, shares)
+    return cut(_with_ratio(text, item.ratio_span, shares), *item.span)
+
+
+def _with_ratio(text: str, span: Span, shares: list[str]) -> str:
+    start, end = span
+    return text[:start] + ":".join(shares) + text[end:] if len(shares) > 1 else cut(text, *span)
 
 
 def _item(group: Group, text: str, suggestions: dict[str, tuple[str, ...]]) -> Item:

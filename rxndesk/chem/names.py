@@ -17,6 +17,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2122\u00ae\u00ad\u200b", "")
 )
 _BRANCHING = re.compile(r"\b(t)ert-|\b(s)ec-|\b(i)so-", re.IGNORECASE)
+# Spreadsheets take 584-08-7 for a date, and pad it to 0584-08-07.
+_CAS_NUMBER = re.compile(r"(?:CAS[ :#]{0,2})?0?(\d{2,7})-(\d\d)-0?(\d)")
 _PUNCTUATION = re.compile(r"[\s.-]+")
 _BRACKETS = re.compile(r"[][(){}]")
 
@@ -26,6 +28,8 @@ def spelling(name: str) -> str:
     if not name.isascii():
         letters = unicodedata.normalize("NFKD", name.translate(_PLAIN))
         name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    if cas := _CAS_NUMBER.fullmatch(name.strip()):
+        return "-".join(cas.groups())
     if "-" in name:
         # The sign of rotation tells enantiomers apart, so it must outlive the hyphens.
         name = name.replace("(-)", "(minus)")

@@ -49,10 +49,29 @@ _UNITS = {
     "µmol": r"[µμu]mol",
     "µL": r"[µμu]l",
     "µg": r"[µμu]g",
-    "mg": r"(?-i:mg)",
+    "mg": r"(?-i:mg)",  # not magnesium
+    "g": r"(?-i:g)",  # not the generation in `2G XPhos`
     "vol": r"volumes?|vols?\.?",
     "drops": r"drops?",
-} | {unit: unit for unit in "g kg nmol mmol mol nL mL L ppm atm bar mbar psi kPa MPa".split(" ")}
+} | {
+    unit: unit
+    for unit in [
+        "kg",
+        "nmol",
+        "mmol",
+        "mol",
+        "nL",
+        "mL",
+        "L",
+        "ppm",
+        "atm",
+        "bar",
+        "mbar",
+        "psi",
+        "kPa",
+        "MPa",
+    ]
+}
 _AMOUNT = re.compile(
     rf"{_ABOUT}({_NUMBER}) {{0,3}}(?:{'|'.join(f'({unit})' for unit in _UNITS.values())}){_END}",
     re.IGNORECASE,
@@ -104,7 +123,9 @@ def read_time(text: str, start: int) -> Reading | None:
     match = _TIME.match(text, start)
     if match is None:
         return None
-    hours = _number(match["number"]) * _HOURS[match["unit"][0].lower()] if match["unit"] else None
+    hours = (
+        _number(match["number"]) * _HOURS[match["unit"][0].casefold()] if match["unit"] else None
+    )
     return Reading(match.end(), match[0], hours)
 
 
@@ -147,6 +168,8 @@ def _is_bare(point: re.Match[str]) -> bool:
 def _may_end_bare(points: list[re.Match[str]]) -> bool:
     """Only a temperature can be negative or follow `rt to`, so those need no unit."""
     first, last = points[0], points[-1]
+    if len(points) > 1 and last[0].startswith("-"):
+        return True
     evident = first[0].startswith("-") or not _is_bare(first)
     return evident and _CLAUSE_END.match(last.string, last.end()) is not None
 

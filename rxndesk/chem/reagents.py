@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import msgspec
 
+from rxndesk.chem.formats.inchi import read_inchis
 from rxndesk.chem.names import NameIndex, is_balanced, match_keys, spelling
 from rxndesk.chem.normal_form import species
 from rxndesk.chem.parser import parse_component
 from rxndesk.chem.reaction import Component
 from rxndesk.errors import InputError
+from rxndesk.files import replacing
 from rxndesk.paths import data_folder, resource
 
 FILE_VERSION = 1
@@ -56,13 +57,23 @@ class Reagent:
 
     @property
     def component(self) -> Component:
-        return component_of(self.smiles)
+        return component_of(self.smiles, self.name)
 
 
 @lru_cache(maxsize=2048)
-def component_of(smiles: str) -> Component:
+def component_of(smiles: str, name: str = "a reagent") -> Component:
     """Parse a reagent's structure once, since a plate repeats it in every well."""
-    return parse_component(smiles)
+    return parse_component(smiles, f"The structure of {name}")
+
+
+def parse_structure(text: str, label: str = "The structure") -> Component:
+    """One component, from SMILES or an InChI."""
+    if not text.lstrip().startswith("InChI="):
+        return parse_component(text, label)
+    scheme = read_inchis(text)
+    if len(scheme.reaction.reactants) > 1 or scheme.notes:
+        raise InputError(f"{label}: give one InChI and nothing else.")
+    return scheme.reaction.reactants[0]
 
 
 class ReagentBook:
@@ -131,7 +142,7 @@ class ReagentBook:
         taken = self.find(name)
         if taken and taken not in self.own and not override:
             raise InputError(f'"{name}" already means {taken.name} ({taken.formula}).')
-        component = parse_component(structure, label=f'The structure of "{name}"')
+        component = parse_structure(structure, label=f'The structure of "{name}"')
         reagent = Reagent(name, (), Role(role), component.smiles, component.formula)
         self._save((*self._saved_except(name), reagent))
         return reagent
@@ -244,9 +255,5 @@ def _read_own(path: Path) -> tuple[Reagent, ...]:
 
 def _write_own(path: Path, reagents: tuple[Reagent, ...]) -> None:
     content = msgspec.json.format(msgspec.json.encode(_OwnFile(FILE_VERSION, reagents)))
-    try:
-        with NamedTemporaryFile(dir=path.parent, suffix=".tmp", delete=False) as draft:
-            draft.write(content)
-        Path(draft.name).replace(path)
-    except OSError as error:
-        raise InputError(f"Your reagents cannot be saved in {path}: {error.strerror}.") from error
+    with replacing(path) as draft:
+        draft.write_bytes(content)
