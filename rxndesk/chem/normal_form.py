@@ -23,7 +23,8 @@ _RESONANCE = [
         ("[$([S+;X3]),$([P+;X4])]-[O-]", (0, 0), (_DOUBLE,)),  # sulfoxide, phosphine oxide
         ("[P+;X4]-[C-]", (0, 0), (_DOUBLE,)),  # ylide
         ("[#6,#7;-]-[N+]#N", (0, 1, -1), (_DOUBLE, _DOUBLE)),  # azide, diazo
-        ("[O+;X2]=C(-[NX3])-[NX3]", (0, 0, 1), (_SINGLE, _DOUBLE)),  # uronium
+        ("[O,F,Cl;+]=C(-[NX3])-[NX3]", (0, 0, 1), (_SINGLE, _DOUBLE)),  # uronium
+        ("[O-]-C=[SX1]", (0, 0, -1), (_DOUBLE, _SINGLE)),  # thiocarboxylate
         ("[C+;X3]-[NX3;+0]", (0, 1), (_DOUBLE,)),  # iminium
     )
 ]
@@ -31,6 +32,9 @@ _ALIASES = {
     Chem.CanonSmiles(spelling): Chem.MolFromSmiles(usual)
     for spelling, usual in (
         ("[HH]", "[H][H]"),
+        ("[C]=O", "[C-]#[O+]"),
+        # Patents name DPPA “diphenylphosphoryl azide”, which text mining read without its oxygens.
+        ("[N-]=[N+]=NP(=O)(Oc1ccccc1)Oc1ccccc1", "[N-]=[N+]=NP(=O)(c1ccccc1)c1ccccc1"),
         # HATU, HBTU and HCTU are guanidinium N-oxides, and are mostly drawn as uronium salts.
         ("CN(C)C(n1n[n+]([O-])c2ncccc21)=[N+](C)C", "CN(C)C(On1nnc2cccnc21)=[N+](C)C"),
         ("CN(C)C(N(C)C)=[N+]1N=[N+]([O-])c2ncccc21", "CN(C)C(On1nnc2cccnc21)=[N+](C)C"),
@@ -45,6 +49,7 @@ _ANIONS = [
     for anion in ("Cl", "Br", "I", "$(OS)", "$(OC=O)", "O,S,F")
 ]
 _IONIC = Chem.MolFromSmarts(f"[!+0,$([#6;v3]),{METAL};!$([N+](=O)([O-])[#6]);!$([O-][N+](=O)[#6])]")
+_PHOSPHONIUM = Chem.MolFromSmarts("[P+;H1;D3]")
 _IRON = 26
 
 
@@ -59,6 +64,11 @@ def species(components: Iterable[Component]) -> tuple[str, ...]:
             found.update(_species_of((component.smiles,)))
     # Ions may belong together whatever the grouping says, so they are settled as one pool.
     return tuple(sorted(found.union(_species_of(tuple(sorted(ionic))))))
+
+
+def main_species(components: Iterable[Component]) -> str:
+    """The largest species. Among products, the others are counter-ions and by-products."""
+    return max(species(components), key=lambda smiles: molecule(smiles).GetNumHeavyAtoms())
 
 
 def normalise(mols: Sequence[Chem.Mol]) -> list[Chem.Mol]:
@@ -109,6 +119,9 @@ def _one_resonance_form(mol: Chem.RWMol) -> Chem.RWMol:
 def _return_protons(mols: list[Chem.RWMol]) -> None:
     """Move a proton from each ammonium ion to an anion, one of its own molecule if it has any."""
     for mol in mols:
+        for (index,) in mol.GetSubstructMatches(_PHOSPHONIUM):  # a ligand sold as its HBF4 salt
+            mol.AddAtom(Chem.AtomFromSmiles("[H+]"))
+            _add_protons(mol, index, -1)
         for (index,) in mol.GetSubstructMatches(_AMMONIUM):
             anions = (
                 (owner, match[0])

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
+from typing import TypeAlias
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 
 from rxndesk.chem.diagnosis import explain_chemistry, explain_syntax
 from rxndesk.chem.notation import Notation, split_reaction
@@ -23,9 +24,7 @@ _WILDCARD = Chem.MolFromSmarts("[#0]")
 _AS_WRITTEN = Chem.SmilesParserParams()
 _AS_WRITTEN.sanitize = _AS_WRITTEN.removeHs = _AS_WRITTEN.parseName = False
 
-rdBase.DisableLog("rdApp.*")  # Every failure is reported here, in better words.
-
-_Piece = str | Chem.Mol
+_Piece: TypeAlias = str | Chem.Mol
 """A component before validation: its SMILES, or an unsanitised molecule."""
 
 
@@ -40,7 +39,9 @@ def parse_component(text: str, label: str = "The structure") -> Component:
     if notation.agents or notation.products or not notation.reactants:
         raise InputError(f"{label}: “{text[:40]}” is not a single structure.")
     everything = (tuple(range(len(notation.reactants))),)
-    [piece], _, _ = _pieces(Notation(notation.reactants, (), (), everything, notation.stereo_groups))
+    [piece], _, _ = _pieces(
+        Notation(notation.reactants, (), (), everything, notation.stereo_groups)
+    )
     return _component(piece, label)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from rdkit import Chem
+from rdkit import Chem, rdBase
 from rdkit.Chem import rdMolDescriptors
+
+rdBase.DisableLog("rdApp.*")  # The parser reports every failure, in better words.
 
 PROTON_MASS = 1.007276
 
@@ -27,6 +29,15 @@ def canonical_smiles(mol: Chem.Mol) -> str:
         return str(Chem.MolToSmiles(mol))
     fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
     return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))
+
+
+def without_stereo(smiles: str) -> str:
+    """A canonical SMILES with no stereochemistry, for comparing constitutions."""
+    if not any(mark in smiles for mark in "@/\\"):
+        return smiles
+    flat = Chem.Mol(molecule(smiles))
+    Chem.RemoveStereochemistry(flat)
+    return str(Chem.CanonSmiles(Chem.MolToSmiles(flat)))
 
 
 @dataclass(frozen=True, order=True)
