@@ -1,0 +1,1 @@
+"""ReaDISH, which predicts a yield from the shingles that a reaction changes."""

@@ -1,0 +1,26 @@
+"""What any yield model gives."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class YieldKind(StrEnum):
+    """Ways to measure a yield. They lie on different scales, and are never pooled."""
+
+    ISOLATED = "isolated"
+    ASSAY = "assay"
+    AREA = "area"
+
+
+@dataclass(frozen=True)
+class YieldEstimate:
+    percent: float
+    low: float
+    high: float
+    """With `low`, a 90% interval."""
+    kind: YieldKind
+    known: bool
+    """Whether one training table had this product and all of these inputs."""
+    familiarity: float
+    """The share of the input species that occur anywhere in the training data."""
+    new_species: tuple[str, ...]

@@ -1,0 +1,42 @@
+"""Many small arrays of different lengths, stored end to end."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+Record = Mapping[str, NDArray[Any]]
+
+
+def save_records(path: Path, records: Sequence[Record]) -> None:
+    arrays = {}
+    for name in records[0]:
+        arrays[name] = np.concatenate([record[name] for record in records])
+        arrays[f"{name}.lengths"] = np.array([len(record[name]) for record in records], np.int32)
+    save_file(arrays, path)
+
+
+class Records:
+    """The records of several files, read as one list."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        files = [load_file(path) for path in paths]
+        self._arrays = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
+        self._starts = {
+            name: np.concatenate([[0], np.cumsum(self.lengths(name))])
+            for name in self._arrays
+            if not name.endswith(".lengths")
+        }
+
+    def __getitem__(self, row: int) -> Record:
+        return {name: self._arrays[name][s[row] : s[row + 1]] for name, s in self._starts.items()}
+
+    def lengths(self, name: str) -> NDArray[np.int32]:
+        return self._arrays[f"{name}.lengths"]
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One field of all the records, end to end."""
+        return self._arrays[name]

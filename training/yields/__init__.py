@@ -1,0 +1,1 @@
+"""Training, calibrating and scoring the yield model."""

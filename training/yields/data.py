@@ -1,0 +1,103 @@
+"""The measured yields that the shipped model learns from, and their split."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from rxndesk.chem.normal_form import main_species, species
+from rxndesk.chem.parser import parse_reaction
+from rxndesk.errors import InputError
+from rxndesk.models.readish.features import Experiment
+from rxndesk.models.yields import YieldKind
+from training.corpus import patent_rows, yield_rows
+
+PATENTS = "patents"
+PATENT_ROWS = 30_000
+
+# `ns_acetal` (a free energy) and `c_heteroatom` (an area ratio) are not yields, and stay out.
+TABLES = {
+    YieldKind.ISOLATED: (PATENTS, "az_eln", "nicolit", "surf_borylation", "surf_minisci"),
+    YieldKind.ASSAY: (
+        *("bms_ni_borylation", "buchwald_hartwig", "denmark_roche_buchwald", "doyle_amidation"),
+        *("doyle_ch_arylation", "doyle_ni_suzuki_ligands", "macmillan_decarboxylative"),
+        *("nielsen_deoxyfluorination", "ord_cu_cn_informers", "ord_n_alkylation"),
+        *("ord_pd_cn_informers", "ord_pfizer_suzuki", "ord_photoredox_cn_informers"),
+        *("ord_sulfonamide_flow", "shields_ch_arylation"),
+    ),
+    YieldKind.AREA: (
+        *("hitea_buchwald", "hitea_hydrogenation_hetero", "hitea_hydrogenation_homo"),
+        *("hitea_ullmann", "suzuki_miyaura"),
+    ),
+}
+
+Part = Literal["train", "valid", "test"]
+
+_FEWEST_PRODUCTS_TO_HOLD_OUT = 10
+
+
+@dataclass(frozen=True)
+class Measured:
+    table: str
+    kind: YieldKind
+    experiment: Experiment
+    percent: float
+
+
+def read_measurements(data: Path) -> list[Measured]:
+    measured = []
+    for kind, tables in TABLES.items():
+        for table in tables:
+            for row in _patent_yields(data) if table == PATENTS else yield_rows(data, table):
+                try:
+                    measured.append(Measured(table, kind, _experiment(row), float(row["target"])))
+                except InputError:
+                    if table != PATENTS:  # Only text-mined rows have garbled structures.
+                        raise
+    return measured
+
+
+def split(rows: list[Measured]) -> list[Part]:
+    """Hold out a fifth of the products, then a tenth of the other reactions; half of each is test.
+
+    Repeats of a reaction stay together. A table of a few products keeps them all in training.
+    """
+    products = defaultdict(set)
+    for row in rows:
+        products[row.table].add(row.experiment.products)
+    kept = set().union(*(p for p in products.values() if len(p) < _FEWEST_PRODUCTS_TO_HOLD_OUT))
+    parts: dict[int, Part] = {0: "test", 1: "valid"}
+
+    def part_of(experiment: Experiment) -> Part:
+        by_product = parts.get(_lot(experiment.products, 10))
+        if by_product and experiment.products not in kept:
+            return by_product
+        return parts.get(_lot(experiment.inputs + experiment.products, 20), "train")
+
+    return [part_of(row.experiment) for row in rows]
+
+
+def _lot(texts: tuple[str, ...], lots: int) -> int:
+    return int.from_bytes(hashlib.sha256(" ".join(texts).encode()).digest()[:8]) % lots
+
+
+def _patent_yields(data: Path) -> list[dict[str, str]]:
+    rows = [
+        {"reaction": row["reaction"], "target": row["yield_percent"]}
+        for row in patent_rows(data, "train")
+        if row["has_reagents"] == "1" and 0 < float(row["yield_percent"] or 0) <= 100
+    ]
+    return sorted(rows, key=lambda row: _lot((row["reaction"],), 2**32))[:PATENT_ROWS]
+
+
+def _experiment(row: dict[str, str]) -> Experiment:
+    reaction = parse_reaction(row["reaction"])
+    temperature_c, time_h = (_number(row.get(name, "")) for name in ("temperature_c", "time_h"))
+    return Experiment(
+        species(reaction.inputs), (main_species(reaction.products),), temperature_c, time_h
+    )
+
+
+def _number(cell: str) -> float | None:
+    return float(cell) if cell else None
