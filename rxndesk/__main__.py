@@ -1,0 +1,3 @@
+from rxndesk.cli.main import main
+
+main(prog_name="rxndesk")

@@ -1,0 +1,33 @@
+"""The `rxndesk` command. Each command imports what it needs, so that the window starts fast."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from rxndesk.cli.log import log
+from rxndesk.cli.predict import predict
+from rxndesk.cli.shingles import shingles
+from rxndesk.errors import RxnDeskError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RxnDeskError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, commands=[predict, shingles, log], invoke_without_command=True)
+@click.version_option(package_name="rxndesk")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Predict products and yields. Without a command, open the window."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe has no “≡”.
+    if context.invoked_subcommand is None:
+        from rxndesk.ui.app import run
+
+        context.exit(run())

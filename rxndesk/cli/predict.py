@@ -1,0 +1,92 @@
+"""`rxndesk predict`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rxndesk.cli.arguments import FILE, conditions_option, json_option, read_schemes, warn
+from rxndesk.errors import InputError
+
+if TYPE_CHECKING:
+    from rxndesk.jobs.batch import Only
+    from rxndesk.prediction.predictor import Predictor
+
+
+@click.command()
+@click.argument("reaction", metavar="[REACTION_OR_FILE]", required=False)
+@conditions_option
+@json_option
+@click.option("--input", "table", type=FILE, help="A table with a `reaction` column.")
+@click.option("--output", type=FILE, help="The CSV file to write for --input.")
+@click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
+@click.option("--model", help="A model to use in place of the shipped one of its kind.")
+@click.option("--engine", type=click.Choice(["edits", "transformer"]), help="The product model.")
+@click.option(
+    "--device",
+    type=click.Choice(["auto", "cuda", "mps", "cpu"]),
+    default="auto",
+    envvar="RXNDESK_DEVICE",
+    show_default=True,
+)
+def predict(
+    reaction: str | None,
+    conditions: str,
+    as_json: bool,
+    table: Path | None,
+    output: Path | None,
+    only: "Only",
+    model: str | None,
+    engine: str | None,
+    device: str,
+) -> None:
+    """Predict and log one reaction, or every row of a table."""
+    if engine == "transformer":
+        raise InputError("This version has no transformer. Use --engine edits.")
+    if reaction is not None and not (table or output or only):
+        _predict_schemes(reaction, conditions, as_json, model, device)
+    elif reaction is None and table and output:
+        _predict_table(table, output, conditions, only, model, device)
+    else:
+        raise InputError(
+            "Give either a reaction, or --input and --output (with --only, if wanted)."
+        )
+
+
+def _predictor(model: str | None, device: str) -> "Predictor":
+    """Called once the input is read, so that a refusal does not wait for torch."""
+    from rxndesk.prediction.predictor import Predictor
+
+    return Predictor(model, device)
+
+
+def _predict_schemes(
+    argument: str, typed: str, as_json: bool, model: str | None, device: str
+) -> None:
+    from rxndesk.cli.report import as_json_text, as_plain_text
+    from rxndesk.jobs.single import conditions_of, predict_and_log
+
+    asked = [(scheme, conditions_of(scheme, typed)) for scheme in read_schemes(argument)]
+    predictor = _predictor(model, device)
+    for scheme, conditions in asked:
+        prediction, _ = predict_and_log(predictor, scheme, conditions)
+        click.echo(as_json_text(prediction) if as_json else as_plain_text(prediction))
+        warn(prediction.warnings)
+
+
+def _predict_table(
+    path: Path, output: Path, conditions: str, only: "Only", model: str | None, device: str
+) -> None:
+    from rxndesk.jobs.batch import Tally, predict_table, read_reactions
+
+    def progress(tally: Tally) -> None:
+        click.echo(f"\r{tally.done:,} of {tally.rows:,} rows", err=True, nl=False)
+
+    table = read_reactions(path)
+    predictor = _predictor(model, device)
+    tally = predict_table(
+        predictor, table, output, conditions=conditions, only=only, progress=progress
+    )
+    click.echo(
+        f"\rWrote {tally.rows:,} rows to {output}; {tally.failed:,} with an error.", err=True
+    )

@@ -1,0 +1,38 @@
+"""A prediction's numbers in words, alike in the window and on the command line."""
+
+from rxndesk.chem.reaction import Component
+from rxndesk.chem.reagents import ReagentBook
+from rxndesk.models.yields import YieldEstimate, YieldKind
+
+KIND_NAMES = {
+    YieldKind.ISOLATED: "Isolated yield",
+    YieldKind.ASSAY: "Plate assay yield",
+    YieldKind.AREA: "UV area percent",
+}
+
+_MOST_NAMED = 3
+
+
+def confidence_text(confidence: float) -> str:
+    """Never 0% or 100%, which no model can promise."""
+    return "<1%" if confidence < 0.01 else ">99%" if confidence > 0.99 else f"{confidence:.0%}"
+
+
+def ion_text(component: Component) -> str:
+    name, mass = component.ion
+    return f"{name} {mass:.3f}"
+
+
+def interval_text(estimate: YieldEstimate) -> str:
+    return f"{estimate.low:.0f}–{estimate.high:.0f}%"
+
+
+def basis_text(estimate: YieldEstimate, book: ReagentBook) -> str:
+    """How far the estimate rests on data like this reaction."""
+    if estimate.known:
+        return "This product and all these components occur in the training data."
+    basis = "A rough guide, mostly from patents, which report only successes."
+    new = [Component(smiles) for smiles in estimate.new_species]
+    names = [book.name_of(component) or component.formula for component in new[:_MOST_NAMED]]
+    more = f" and {len(new) - _MOST_NAMED} more" if len(new) > _MOST_NAMED else ""
+    return f"{basis} New to the model: {', '.join(names)}{more}." if new else basis

@@ -1,0 +1,101 @@
+"""The log of predictions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from rxndesk.errors import InputError
+from rxndesk.paths import data_folder
+from rxndesk.prediction.results import Prediction
+from rxndesk.store.database import explained, open_database, writing
+from rxndesk.store.listing import Listed
+from rxndesk.store.schema import Entry, StoredPrediction
+
+FILE_NAME = "log.sqlite"
+
+_ROWS_AT_ONCE = 500
+
+
+class Log:
+    """Several processes may use one log at once. No connection is held between calls."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or data_folder() / FILE_NAME
+        self._engine = open_database(self.path)
+
+    def add(self, predictions: Sequence[Prediction]) -> list[int]:
+        """Store all of these or none, and give their entries' numbers."""
+        entries = [_entry(prediction) for prediction in predictions]
+        with explained(self.path), Session(writing(self._engine)) as session, session.begin():
+            session.add_all(entries)
+            session.flush()
+            return [entry.id for entry in entries]
+
+    def prediction(self, entry_id: int) -> Prediction:
+        """The prediction just as it was made, whatever the models would say now."""
+        query = select(StoredPrediction.prediction_json).filter_by(entry_id=entry_id)
+        with self._reading() as session:
+            stored = session.scalar(query)
+        if stored is None:
+            raise InputError(f"The log has no prediction number {entry_id}.")
+        return msgspec.json.decode(stored, type=Prediction)
+
+    def recent(self, count: int, before: int | None = None) -> list[Listed]:
+        """The newest predictions, or those next in age after entry `before`."""
+        stored = StoredPrediction
+        query = (
+            select(Entry.id, Entry.created_utc, Entry.reaction_smiles, Entry.conditions_text)
+            .add_columns(stored.product_smiles, stored.confidence, stored.yield_percent)
+            .join(stored)
+            .where(Entry.deleted_utc.is_(None), *([Entry.id < before] if before else []))
+            .order_by(Entry.id.desc())
+            .limit(count)
+        )
+        with self._reading() as session:
+            rows = session.execute(query).all()
+        return [Listed(row[0], row[1].replace(tzinfo=UTC), *row[2:]) for row in rows]
+
+    def entries(self) -> Iterator[Entry]:
+        """Every entry with its prediction and measurements, oldest first, a few at a time."""
+        query = (
+            select(Entry)
+            .where(Entry.deleted_utc.is_(None))
+            .options(selectinload(Entry.prediction), selectinload(Entry.measurements))
+            .order_by(Entry.id)
+            .execution_options(yield_per=_ROWS_AT_ONCE)
+        )
+        with self._reading() as session:
+            yield from session.scalars(query)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Session]:
+        with explained(self.path), Session(self._engine) as session:
+            yield session
+
+
+def _entry(prediction: Prediction) -> Entry:
+    answer, estimate = prediction.answer, prediction.yield_estimate
+    stored = StoredPrediction(
+        product_model=prediction.product_model,
+        yield_model=prediction.yield_model,
+        prediction_json=msgspec.json.encode(prediction).decode(),
+    )
+    if answer:
+        stored.product_smiles, stored.confidence = answer.smiles, answer.confidence
+    if estimate:
+        stored.yield_percent, stored.yield_kind = estimate.percent, estimate.kind
+        stored.yield_low, stored.yield_high = estimate.low, estimate.high
+    return Entry(
+        created_utc=datetime.now(UTC).replace(tzinfo=None),
+        input_text=prediction.reaction.text,
+        conditions_text=prediction.conditions,
+        reaction_smiles=prediction.scheme(None).smiles,
+        temperature_c=prediction.temperature_c,
+        time_h=prediction.time_h,
+        prediction=stored,
+    )
