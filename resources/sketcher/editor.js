@@ -12,7 +12,7 @@ const HIDDEN_BUTTONS = [
   "open save copy-image settings fullscreen help about recognize miew check analyse",
   // They draw what RxnDesk would refuse or ignore.
   "rgroup rgroup-label rgroup-fragment rgroup-attpoints any-atom extended-table create-monomer",
-  "reaction-mapping-tools shapes images reaction-arrow-multitail",
+  "arom reaction-mapping-tools shapes images reaction-arrow-multitail",
 ].flatMap((names) => names.split(" "));
 
 function connect(ketcher, bridge) {
@@ -61,6 +61,8 @@ new QWebChannel(qt.webChannelTransport, ({ objects: { bridge } }) => {
     errorHandler: (message) => bridge.report_error(String(message)),
     onInit(ketcher) {
       window.ketcher = ketcher; // Parts of Ketcher look for it here.
+      // With aromatic bonds, the hydrogen of an azole's NH would stay after the user replaced it.
+      ketcher.setSettings({ "general.dearomatize-on-load": true });
       connect(ketcher, bridge);
     },
   });

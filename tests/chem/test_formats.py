@@ -71,6 +71,18 @@ def test_other_programs_read_our_rxn_with_its_agent_and_enantiomer():
     assert parse_reaction(Indigo().loadReaction(write_rxn(ours)).smiles()) == ours
 
 
+@pytest.mark.parametrize("form", ["json", "cdxml", "rxnfile"])
+def test_a_reaction_that_indigo_laid_out_and_wrote(form):
+    from indigo import Indigo
+
+    smiles = "C[C@H](N)c1ccccc1.C/C=C/C(=O)Cl>[Na+].[OH-]>C[C@H](NC(=O)/C=C/C)c1ccccc1 |f:2.3|"
+    indigo = Indigo()
+    indigo.setOption("molfile-saving-mode", "3000")
+    theirs = indigo.loadReaction(smiles)
+    theirs.layout()
+    assert only(getattr(theirs, form)()).reaction == parse_reaction(smiles)
+
+
 def test_smiles_keeps_the_typed_text():
     assert only("CC(=O)Cl.NCc1ccccc1>>\n").reaction.text == "CC(=O)Cl.NCc1ccccc1>>\n"
 

@@ -60,6 +60,22 @@ def test_stereo_as_chemdraws_own_library_writes_it(kind, smiles):
     assert scheme.reaction == parse_reaction(smiles)
 
 
+def test_a_label_with_two_bonds_joins_each_to_its_own_atom():
+    [scheme] = read_text(
+        """<CDXML><page><fragment>
+        <n id="1" p="0 0" Element="9"/><n id="2" p="40 0" Element="17"/>
+        <n id="3" p="20 9" NodeType="Fragment" BondOrdering="5 4">
+          <fragment ConnectionOrder="13 14">
+            <n id="11" p="0 0" Element="8"/><n id="12" p="14 0"/>
+            <n id="14" NodeType="ExternalConnectionPoint"/>
+            <n id="13" NodeType="ExternalConnectionPoint"/>
+            <b id="15" B="11" E="12"/><b id="16" B="13" E="11"/><b id="17" B="12" E="14"/>
+          </fragment><t><s>OCH2</s></t></n>
+        <b id="4" B="1" E="3"/><b id="5" B="3" E="2"/></fragment></page></CDXML>"""
+    )
+    assert scheme.reaction == parse_reaction("FCOCl")
+
+
 def test_a_salt_drawn_as_ions_is_one_reactant():
     scheme = edited(
         ('Element="7" NumHydrogens="2"', 'Element="7" NumHydrogens="3" Charge="1"'),

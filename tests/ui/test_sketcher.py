@@ -166,6 +166,17 @@ def test_an_abbreviation_from_ketchers_library_expands(user):
     assert scheme.reaction == parse_reaction("CCC(=O)OC(C)(C)C.CN")
 
 
+def test_a_pasted_pyrrole_can_be_methylated(user, qapp):
+    user.open(None)
+    user.click(EMPTY_SPOT)
+    qapp.clipboard().setText("c1cc[nH]c1")
+    user.qtbot.keyClick(user.view.focusProxy(), Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    user.wait_for("ketcher.editor.struct().atoms.size")
+    assert user.edit(user.click, QPoint(400, 200)).reaction == parse_reaction("c1cc[nH]c1")
+    user.qtbot.keyClick(user.view.focusProxy(), Qt.Key.Key_1)
+    assert user.edit(user.click, user.atom("N")).reaction == parse_reaction("Cn1cccc1")
+
+
 def test_text_typed_over_the_arrow_becomes_the_conditions(user):
     user.press("text")
     user.click(user.find('[data-testid="rxn-arrow"]') + QPoint(-20, -30))

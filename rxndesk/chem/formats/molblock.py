@@ -28,6 +28,10 @@ def as_compound(mol: Chem.Mol) -> Chem.Mol:
         raise InputError(VARIABLE_ATOM_MESSAGE)
     if any(bond.GetBondType() == Chem.BondType.UNSPECIFIED for bond in mol.GetBonds()):
         raise InputError(VARIABLE_BOND_MESSAGE)
-    compound = expand_labels(mol)
+    compound = Chem.RWMol(expand_labels(mol))
     Chem.ClearMolSubstanceGroups(compound)
-    return compound
+    # A centre in no group is absolute already; saying so would give one compound two SMILES.
+    absolute = Chem.StereoGroupType.STEREO_ABSOLUTE
+    groups = [group for group in compound.GetStereoGroups() if group.GetGroupType() != absolute]
+    compound.SetStereoGroups(groups)
+    return compound.GetMol()
