@@ -60,12 +60,15 @@ class Sketcher(QWidget):
     def is_ready(self) -> bool:
         return self._is_ready
 
-    def set_scheme(self, scheme: Scheme | None) -> None:
-        """Replace the drawing, without `edited`. If it shows this already, it is left as drawn."""
+    def set_scheme(self, scheme: Scheme | None, ket: str | None = None) -> None:
+        """Replace the drawing, without `edited`. If it shows this already, it is left as drawn.
+
+        `ket` is the scheme already laid out, which for a large molecule takes seconds.
+        """
         if self._matches_scheme and _content(scheme) == _content(self._scheme):
             return
         self._edit_timer.stop()
-        self._scheme, self._ket = scheme, None
+        self._scheme, self._ket = scheme, ket
         self._matches_scheme = self._is_page_stale = True
         self._revision += 1
         self._send_drawing()

@@ -1,0 +1,1 @@
+"""The process that does the window’s chemistry, so that the window never waits for it."""

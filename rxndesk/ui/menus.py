@@ -1,0 +1,151 @@
+"""The menus and their shortcuts."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
+
+from rxndesk.chem.formats import FILE_SUFFIXES
+from rxndesk.chem.shingles import MAX_RADIUS
+from rxndesk.errors import RxnDeskError
+from rxndesk.paths import data_folder
+from rxndesk.service.messages import Read
+from rxndesk.ui import settings, theme
+from rxndesk.ui.client import Client
+from rxndesk.ui.predict.scheme_view import ZOOM_STEP
+from rxndesk.ui.predict.transfer import FORMATS, clipboard_content, save_scheme
+from rxndesk.ui.predict.workspace import PredictWorkspace
+
+_Key = QKeySequence.StandardKey
+_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_DEVICES = {"auto": "&Automatic", "cuda": "&NVIDIA GPU", "mps": "Apple &GPU", "cpu": "&CPU"}
+_COPY_KEYS = {"PNG": "Ctrl+Shift+C", "SMILES": "Ctrl+Alt+C"}
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, workspace: PredictWorkspace, client: Client) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self._need_results: list[QAction] = []
+        bar = window.menuBar()
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_reaction(bar.addMenu("&Reaction"))
+        self._fill_view(bar.addMenu("&View"))
+        preferences = bar.addMenu("&Settings")
+        _add_choices(preferences.addMenu("&Theme"), _THEMES, settings.THEME, theme.apply)
+        self.devices = preferences.addMenu("&Device")
+        _add_choices(self.devices, _DEVICES, settings.DEVICE, client.use_device)
+        _add(preferences, "My &reagents…", workspace.inputs.edit_reagents)
+        _add(bar.addMenu("&Help"), "&About RxnDesk", self._about)
+        workspace.shown.connect(self._enable)
+        self._enable(None)
+
+    def _fill_file(self, menu: QMenu) -> None:
+        _add(menu, "&New reaction", self._workspace.start_new, _Key.New)
+        _add(menu, "&Open…", self._open, _Key.Open)
+        self._need_results.append(_add(menu, "&Save scheme as…", self._save, _Key.Save))
+        menu.addSeparator()
+        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _fill_reaction(self, menu: QMenu) -> None:
+        workspace = self._workspace
+        _add(menu, "&Predict", workspace.predict, "Ctrl+Return")
+        _add(menu, "&Draw", workspace.inputs.draw.toggle, "Ctrl+D")
+        _add(menu, "Paste &reaction", self._paste, _Key.Paste)
+        self._need_results.append(
+            _add(menu, "&Next step from product", workspace.start_next_step, "Ctrl+E")
+        )
+        menu.addSeparator()
+        for name in FORMATS:
+            copy = _add(
+                menu, f"Copy as {name}", partial(self._copy, name), _COPY_KEYS.get(name, "")
+            )
+            self._need_results.append(copy)
+            workspace.results.scheme.view.addAction(copy)
+        workspace.results.scheme.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _fill_view(self, menu: QMenu) -> None:
+        results = self._workspace.results
+        view = results.scheme.view
+        self._need_results += [
+            _add(menu, "Zoom &in", partial(view.zoom, ZOOM_STEP), _Key.ZoomIn),
+            _add(menu, "Zoom &out", partial(view.zoom, 1 / ZOOM_STEP), _Key.ZoomOut),
+            _add(menu, "&Fit scheme", view.fit, "Ctrl+0"),
+        ]
+        menu.addSeparator()
+        self._need_results += [
+            _add(menu, f"Radius &{radius}", partial(results.set_radius, radius), f"Ctrl+{radius}")
+            for radius in range(1, MAX_RADIUS + 1)
+        ]
+
+    def _enable(self, shown: object) -> None:
+        for action in self._need_results:
+            action.setEnabled(shown is not None)
+
+    def _open(self) -> None:
+        kinds = f"Reactions ({' '.join(f'*{suffix}' for suffix in FILE_SUFFIXES)});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self._window, "Open a reaction", "", kinds)[0]:
+            self._workspace.read(Read(paths=(path,)))
+
+    def _save(self) -> None:
+        kinds = {f"{name} (*{suffix})": suffix for name, (suffix, _, _) in FORMATS.items()}
+        dialog = QFileDialog(self._window, "Save the scheme", "scheme", ";;".join(kinds))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(kinds.values())))
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
+        dialog.fileSelected.connect(self._save_to)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _save_to(self, path: str) -> None:
+        if selection := self._workspace.selection:
+            try:
+                save_scheme(selection, Path(path))
+            except RxnDeskError as error:
+                self._workspace.inputs.error.say(str(error))
+            else:
+                self._window.statusBar().showMessage(f"Saved {path}", 5000)
+
+    def _paste(self) -> None:
+        if content := QGuiApplication.clipboard().mimeData():
+            self._workspace.paste(content)
+
+    def _copy(self, name: str) -> None:
+        if selection := self._workspace.selection:
+            QGuiApplication.clipboard().setMimeData(clipboard_content(selection, name))
+            self._window.statusBar().showMessage(f"Copied the scheme as {name}", 5000)
+
+    def _about(self) -> None:
+        text = (
+            f"RxnDesk {version('rxndesk')}, under the MIT licence.\n\n"
+            f"Your log and reagents are in {data_folder()}."
+        )
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "About RxnDesk", text, parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.finished.connect(box.deleteLater)
+        box.open()
+
+
+def _add(menu: QMenu, text: str, run: Callable[[], object], key: _Key | str = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(key))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def _add_choices(
+    menu: QMenu, texts: Mapping[str, str], setting: settings.Choice, apply: Callable[[str], None]
+) -> None:
+    def choose(name: str) -> None:
+        setting.set(name)
+        apply(name)
+
+    group = QActionGroup(menu)
+    for name in setting.names:
+        action = group.addAction(_add(menu, texts[name], partial(choose, name)))
+        action.setCheckable(True)
+        action.setChecked(name == setting.get())

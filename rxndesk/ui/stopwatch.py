@@ -1,0 +1,87 @@
+"""Times the real window, for `python -m training benchmark window`.
+
+The one argument is the time at which this process was launched.
+"""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
+
+from rxndesk.ui.app import make_application, open_window
+from rxndesk.ui.window import MainWindow
+
+_PEPTIDE = "N" + "[C@@H](CC(C)C)C(=O)N" * 59 + "CC(=O)O.CC(=O)Cl"
+
+
+class _Heartbeat(QTimer):
+    """Beats every 2 ms while the UI thread is free, and keeps the longest gap."""
+
+    def __init__(self) -> None:
+        super().__init__(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._last, self._longest = time.perf_counter(), 0.0
+        self.timeout.connect(self._beat)
+        self.start()
+
+    def take_longest_ms(self) -> int:
+        longest, self._longest = self._longest, 0.0
+        return round(1000 * longest)
+
+    def _beat(self) -> None:
+        now = time.perf_counter()
+        self._last, self._longest = now, max(self._longest, now - self._last)
+
+
+def _run_until(done: Callable[[], object]) -> None:
+    while not done():
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QCoreApplication.processEvents()  # which paints
+
+
+def _rest(window: MainWindow) -> None:
+    end = time.perf_counter() + 0.3
+    _run_until(lambda: time.perf_counter() > end and window.client.is_idle)
+
+
+def _seconds_to_show(window: MainWindow, act: Callable[[], object]) -> float:
+    before, start = window.workspace.selection, time.perf_counter()
+    act()
+    _run_until(lambda: window.workspace.selection not in (before, None))
+    seconds = time.perf_counter() - start
+    _rest(window)
+    return seconds
+
+
+def measure(launched: float) -> dict[str, float]:
+    application = make_application()
+    window = open_window()
+    application.processEvents()
+    heart = _Heartbeat()
+    _run_until(window.windowHandle().isExposed)
+    figures = {"window_shown_s": time.time() - launched}
+    _run_until(lambda: "Loading" not in window.device.text())
+    figures["models_ready_s"] = time.time() - launched
+    figures["longest_stall_while_loading_ms"] = heart.take_longest_ms()
+    workspace = window.workspace
+    times = [_seconds_to_show(window, example.click) for example in workspace.welcome.examples]
+    figures["prediction_median_s"] = statistics.median(times)
+    figures["prediction_slowest_s"] = max(times)
+    figures["longest_stall_while_predicting_ms"] = heart.take_longest_ms()
+    workspace.inputs.fill(_PEPTIDE, "")
+    _seconds_to_show(window, workspace.predict)
+    figures["longest_stall_for_a_60_residue_peptide_ms"] = heart.take_longest_ms()
+    workspace.start_new()
+    workspace.inputs.draw.click()
+    start = time.perf_counter()
+    _run_until(lambda: workspace.sketcher.is_ready or time.perf_counter() > start + 60)
+    figures["sketcher_ready_s"] = time.perf_counter() - start
+    figures["longest_stall_while_the_sketcher_starts_ms"] = heart.take_longest_ms()
+    window.close()
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(float(sys.argv[1])), indent=2))
