@@ -85,7 +85,7 @@ def _lineage(parent: ModelFile | None, steps: int) -> tuple[int, str | None]:
     return (parent.card.steps + steps, parent.version) if parent else (steps, None)
 
 
-def _print(scores: Any) -> None:
+def print_json(scores: Any) -> None:
     click.echo(json.dumps(scores, indent=2))
 
 
@@ -100,7 +100,7 @@ def edits() -> None:
 @click.option("--workers", default=2, show_default=True)
 def edits_prepare(data: Path, run: Path, workers: int) -> None:
     """Turn the mapped patent reactions into examples."""
-    _print(prepare_edits(data, run / "examples", workers))
+    print_json(prepare_edits(data, run / "examples", workers))
 
 
 @edits.command("train")
@@ -120,7 +120,7 @@ def edits_train(
         EditModel.load(start_from, device).network if start_from else EditNetwork(EditConfig())
     )
     train_edits(network.to(device), run, Schedule(steps, learning_rate), _report)
-    _print(
+    print_json(
         export_edits(network, data, *_lineage(start_from, steps), run / "edits.safetensors").scores
     )
 
@@ -135,7 +135,9 @@ def edits_score(
     data: Path, device: torch.device, name: str, rows: int | None, model: ModelFile
 ) -> None:
     """Accuracy and calibration on a set of recorded reactions."""
-    _print(edit_scores.score(edit_scores.attempt(EditModel.load(model, device), data, name, rows)))
+    print_json(
+        edit_scores.score(edit_scores.attempt(EditModel.load(model, device), data, name, rows))
+    )
 
 
 @click.group()
@@ -165,7 +167,7 @@ def yields_train(
     )
     schedule = Schedule(steps, learning_rate, weight_decay=0.1, batches_per_step=2)
     train_yields(network.to(device), run, schedule, _report)
-    _print(
+    print_json(
         export_yields(network, run, *_lineage(start_from, steps), run / "yields.safetensors").scores
     )
 
@@ -177,4 +179,4 @@ def yields_train(
 def yields_score(run: Path, device: torch.device, model: ModelFile) -> None:
     """Error and coverage on the test rows of a prepared run."""
     test, trained = prepared_rows(run, "test"), prepared_rows(run, "train")
-    _print(yield_scores.score(YieldModel.load(model, device), test, trained))
+    print_json(yield_scores.score(YieldModel.load(model, device), test, trained))

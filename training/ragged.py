@@ -14,7 +14,8 @@ Record = Mapping[str, NDArray[Any]]
 def save_records(path: Path, records: Sequence[Record]) -> None:
     arrays = {}
     for name in records[0]:
-        arrays[name] = np.concatenate([record[name] for record in records])
+        # safetensors writes an array's memory as it lies, and reads it back in row order.
+        arrays[name] = np.ascontiguousarray(np.concatenate([record[name] for record in records]))
         arrays[f"{name}.lengths"] = np.array([len(record[name]) for record in records], np.int32)
     save_file(arrays, path)
 

@@ -4,7 +4,7 @@ The paper compares sets. This compares counts, so that losing one of two like gr
 Agents stand apart: a product that is also the solvent is still gained.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -51,8 +51,8 @@ def shingle_difference(reaction: Reaction, radius: int = MAX_RADIUS) -> Differen
         raise InputError(f"The radius must be from 1 to {MAX_RADIUS}.")
     before, after = _counts(reaction.reactants), _counts(reaction.products)
     return Difference(
-        _changes(reaction.reactants, before - after, radius),
-        _changes(reaction.products, after - before, radius),
+        _changes(reaction.reactants, _surplus(before, after), radius),
+        _changes(reaction.products, _surplus(after, before), radius),
     )
 
 
@@ -61,10 +61,11 @@ def _occurrences(smiles: str) -> dict[str, list[Shingle]]:
     """The shingles of a component's normal form by name, on the atoms of the component itself."""
     by_name = defaultdict(list)
     for species, origins in _species_atoms(smiles):
-        for name, radius, atoms in molecule_shingles(species):
+        for shingle in molecule_shingles(species):
             if origins:
-                atoms = tuple(origins[atom] for atom in atoms if origins[atom] >= 0)
-            by_name[name].append(Shingle(name, radius, atoms))
+                atoms = tuple(origins[atom] for atom in shingle.atoms if origins[atom] >= 0)
+                shingle = shingle._replace(atoms=atoms)
+            by_name[shingle.smiles].append(shingle)
     return dict(by_name)
 
 
@@ -88,15 +89,17 @@ def _species_atoms(smiles: str) -> list[tuple[str, list[int] | None]]:
     return found
 
 
-@lru_cache(maxsize=4096)
-def _component_counts(smiles: str) -> dict[str, int]:
-    return {name: len(found) for name, found in _occurrences(smiles).items()}
+def _surplus(side: dict[str, int], other: dict[str, int]) -> dict[str, int]:
+    return {
+        name: extra for name, count in side.items() if (extra := count - other.get(name, 0)) > 0
+    }
 
 
-def _counts(side: Sequence[Component]) -> Counter[str]:
-    counts: Counter[str] = Counter()
+def _counts(side: Sequence[Component]) -> dict[str, int]:
+    counts: dict[str, int] = {}
     for component in side:
-        counts.update(_component_counts(component.smiles))
+        for name, found in _occurrences(component.smiles).items():
+            counts[name] = counts.get(name, 0) + len(found)
     return counts
 
 
@@ -109,7 +112,7 @@ def _changes(side: Sequence[Component], surplus: dict[str, int], radius: int) ->
         for name in shingles.keys() & surplus.keys():
             radii[name] = shingles[name][0].radius
             found[name] += [Occurrence(place, shingle.atoms) for shingle in shingles[name]]
-    lit: list[Counter[int]] = [Counter() for _ in side]
+    lit = [[0] * component.mol.GetNumAtoms() for component in side]
 
     def nearness(one: Occurrence) -> int:
         return sum(map(lit[one.component].__getitem__, one.atoms))
@@ -120,5 +123,6 @@ def _changes(side: Sequence[Component], surplus: dict[str, int], radius: int) ->
         if len(found[name]) > surplus[name]:
             found[name] = sorted(found[name], key=nearness, reverse=True)[: surplus[name]]
         for place, atoms in found[name]:
-            lit[place].update(atoms)
+            for atom in atoms:
+                lit[place][atom] += 1
     return tuple(Change(n, radii[n], tuple(found[n])) for n in sorted(found) if radii[n] <= radius)

@@ -127,7 +127,7 @@ def _listed(phrases: list[str]) -> str:
 
 
 def stereo_sites(mixture: Chem.Mol, edits: Sequence[Edit]) -> list[Site]:
-    """Where these edits leave a choice: at substituted centres, and new or newly substituted C=C."""
+    """Where these edits leave a choice: substituted centres, and new or newly substituted C=C."""
     sites: set[Site] = set()
     labels = {(min(edit[:2]), max(edit[:2])): edit.label for edit in edits}
     for pair, label in labels.items():

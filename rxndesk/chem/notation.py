@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rxndesk.errors import InputError
 
 MAX_CHARACTERS = 50_000
+MAP_NUMBER = re.compile(r":(\d+)\]")
 
 # The `>` of a dative bond follows `-`. An arrow never does, since a charge ends in `]`.
 _ARROW = re.compile(r"(?<!-)>")

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rdkit import Chem
 
 from rxndesk.chem.diagnosis import explain_chemistry, explain_syntax
-from rxndesk.chem.notation import Notation, split_reaction
+from rxndesk.chem.notation import MAP_NUMBER, Notation, split_reaction
 from rxndesk.chem.reaction import Component, Reaction, canonical_smiles
 from rxndesk.chem.salts import join_loose_ions, resolve_any_bonds
 from rxndesk.errors import InputError
@@ -118,7 +118,12 @@ def _with_stereo_groups(fragments: list[str], notation: Notation) -> list[Chem.M
 
 def _component(piece: _Piece, label: str) -> Component:
     try:
-        return _from_smiles(piece) if isinstance(piece, str) else _from_mol(piece)
+        if isinstance(piece, str):
+            return _from_smiles(MAP_NUMBER.sub("]", piece))
+        unmapped = Chem.Mol(piece)
+        for atom in unmapped.GetAtoms():
+            atom.SetAtomMapNum(0)
+        return _from_mol(unmapped)
     except InputError as error:
         raise InputError(f"{label}: {error}.") from None
 
@@ -143,8 +148,10 @@ def _from_mol(written: Chem.Mol) -> Component:
         mol = Chem.RemoveHs(mol)  # sanitises a copy
     except Chem.MolSanitizeException:
         raise InputError(explain_chemistry(mol)) from None
-    for index in range(mol.GetNumAtoms()):
-        mol.GetAtomWithIdx(index).SetAtomMapNum(0)
+    if mol.GetStereoGroups():  # A centre is absolute whether or not a group says so.
+        mol = Chem.RWMol(mol)
+        kept = _STEREO_GROUP_TYPES.values()
+        mol.SetStereoGroups([g for g in mol.GetStereoGroups() if g.GetGroupType() in kept])
     Chem.AssignStereochemistry(mol, cleanIt=True, force=True)
     component = Component(canonical_smiles(mol))
     if component.mol is None:

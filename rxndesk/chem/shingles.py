@@ -5,7 +5,7 @@ SMILES that gives each atom's element, charge, isotope, aromaticity and hydrogen
 bonds to the rest of the molecule open. Stereochemistry is not part of it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,6 +25,9 @@ _BOND_SYMBOLS = {
 _BOND_TYPES = {symbol: kind for kind, symbol in _BOND_SYMBOLS.items()} | {"-": Chem.BondType.SINGLE}
 
 _Bonds = list[list[tuple[int, str]]]
+_Description = tuple[str | int, ...]
+"""A subgraph in full: each atom's label, then a place and a symbol for each bond to an earlier
+atom. Equal descriptions are equal shingles, so most names come from a cache."""
 
 
 class Shingle(NamedTuple):
@@ -39,17 +42,18 @@ def molecule_shingles(smiles: str) -> tuple[Shingle, ...]:
     mol = molecule(smiles)
     labels, bonds = _labelled_graph(mol)
     found: dict[frozenset[int], Shingle] = {}
-
-    def add(radius: int, atoms: Sequence[int]) -> None:
-        members = frozenset(atoms)
-        if members not in found or radius < found[members].radius:
-            found[members] = Shingle(_name(_describe(atoms, labels, bonds)), radius, tuple(atoms))
-
     for ring in mol.GetRingInfo().AtomRings():
-        add(RING, ring)
-    for centre in range(len(labels)):
-        for radius, atoms in enumerate(_surroundings(centre, bonds), start=1):
-            add(radius, atoms)
+        description: list[str | int] = []
+        _extend(description, {}, ring, labels, bonds)
+        found[frozenset(ring)] = Shingle(_name(tuple(description)), RING, ring)
+    for centre, label in enumerate(labels):
+        description, places, shell = [label], {centre: 0}, [centre]
+        for radius in range(1, MAX_RADIUS + 1):
+            shell = [other for atom in shell for other, _ in bonds[atom] if other not in places]
+            _extend(description, places, shell, labels, bonds)
+            members = frozenset(places)
+            if members not in found or radius < found[members].radius:
+                found[members] = Shingle(_name(tuple(description)), radius, tuple(places))
     return tuple(found.values())
 
 
@@ -74,33 +78,25 @@ def _labelled_graph(mol: Chem.Mol) -> tuple[list[str], _Bonds]:
     return labels, bonds
 
 
-def _surroundings(centre: int, bonds: _Bonds) -> Iterator[list[int]]:
-    """The atoms within one, two and three bonds, nearest first."""
-    atoms, start = [centre], 0
-    for _ in range(MAX_RADIUS):
-        shell, start = atoms[start:], len(atoms)
-        for atom in shell:
-            for other, _symbol in bonds[atom]:
-                if other not in atoms:
-                    atoms.append(other)
-        yield atoms
-
-
-def _describe(atoms: Sequence[int], labels: list[str], bonds: _Bonds) -> tuple[str | int, ...]:
-    """The subgraph in full: each atom's label, then its bonds to earlier atoms as (place, symbol)."""
-    places: dict[int, int] = {}
-    description: list[str | int] = []
-    for place, atom in enumerate(atoms):
-        description.append(labels[atom])
-        for other, symbol in bonds[atom]:
-            if other in places:
-                description += (places[other], symbol)
-        places[atom] = place
-    return tuple(description)
+def _extend(
+    description: list[str | int],
+    places: dict[int, int],
+    atoms: Sequence[int],
+    labels: list[str],
+    bonds: _Bonds,
+) -> None:
+    """Add atoms to a description, and note the place that each takes in it."""
+    for atom in atoms:
+        if atom not in places:
+            description.append(labels[atom])
+            for other, symbol in bonds[atom]:
+                if other in places:
+                    description += places[other], symbol
+            places[atom] = len(places)
 
 
 @lru_cache(maxsize=200_000)
-def _name(description: tuple[str | int, ...]) -> str:
+def _name(description: _Description) -> str:
     """Rebuilt apart from its molecule, so that nothing outside the shingle can affect the name."""
     fragment = Chem.RWMol()
     items = iter(description)

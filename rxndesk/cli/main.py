@@ -8,6 +8,7 @@ import click
 
 from rxndesk.cli.log import log
 from rxndesk.cli.predict import predict
+from rxndesk.cli.reagents import reagents
 from rxndesk.cli.shingles import shingles
 from rxndesk.errors import RxnDeskError
 
@@ -20,7 +21,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[predict, shingles, log], invoke_without_command=True)
+@click.group(
+    cls=_Commands, commands=[predict, shingles, log, reagents], invoke_without_command=True
+)
 @click.version_option(package_name="rxndesk")
 @click.pass_context
 def main(context: click.Context) -> None:

@@ -1,5 +1,7 @@
 """Choosing where the networks run."""
 
+from collections.abc import Callable
+
 import torch
 
 from rxndesk.errors import InputError
@@ -7,7 +9,7 @@ from rxndesk.errors import InputError
 
 def choose_device(wanted: str) -> torch.device | None:
     """The device asked for, or None if this machine has none. `auto` takes the fastest."""
-    present = {
+    present: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
         "cpu": lambda: True,

@@ -54,7 +54,7 @@ def score(attempts: Sequence[Attempt]) -> dict[str, float]:
     confidence = np.array([top[0].confidence if top else 0.0 for top in tops])
     bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     gaps = np.bincount(bins, weights=confidence - (ranks == 0))
-    scores = {f"top_{k}": np.mean(ranks < k) for k in (1, 2, 3, 5)}
+    scores = {f"top_{k}": float(np.mean(ranks < k)) for k in (1, 2, 3, 5)}
     scores["confidence_auc"] = _auc(confidence[ranks == 0], confidence[ranks > 0])
     scores["calibration_error"] = np.abs(gaps).sum() / len(ranks)
     return {"rows": len(ranks)} | {name: round(float(v), 4) for name, v in scores.items()}
@@ -87,8 +87,8 @@ def fit_calibration(uncalibrated: Sequence[Attempt]) -> Calibration:
     return Calibration(round(a, 4), round(b, 4), round(float(np.exp(log_c)), 4))
 
 
-def _auc(right: NDArray[np.float64], wrong: NDArray[np.float64]) -> np.floating:
+def _auc(right: NDArray[np.float64], wrong: NDArray[np.float64]) -> float:
     """The chance that a right prediction is more confident than a wrong one."""
     ordered = np.sort(wrong)
     below = np.searchsorted(ordered, right, "left") + np.searchsorted(ordered, right, "right")
-    return np.mean(below) / 2 / len(wrong)
+    return float(np.mean(below) / 2 / len(wrong))

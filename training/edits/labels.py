@@ -20,13 +20,12 @@ from rxndesk.chem.edits import (
     usual_state,
 )
 from rxndesk.chem.normal_form import normalise, species
-from rxndesk.chem.notation import split_reaction
+from rxndesk.chem.notation import MAP_NUMBER, split_reaction
 from rxndesk.chem.parser import parse_component
 from rxndesk.chem.reaction import Component, canonical_smiles
 from rxndesk.chem.stereo import Site
 from rxndesk.errors import InputError
 
-_MAP_NUMBER = re.compile(r":(\d+)\]")
 _PROTONATED = re.compile(r"H\d?\+")
 
 
@@ -83,11 +82,11 @@ def _inputs(
     """The partners, the product's map number (or 0) of each of their atoms, and the spectators."""
     mapped, others = [], []
     for fragment in fragments:
-        if wanted.intersection(map(int, _MAP_NUMBER.findall(fragment))):
+        if wanted.intersection(map(int, MAP_NUMBER.findall(fragment))):
             mapped.append(fragment)
             continue
         try:
-            others.append(parse_component(_MAP_NUMBER.sub("]", fragment)))
+            others.append(parse_component(fragment))
         except InputError:
             continue  # A garbled counter-ion does not spoil the rest of a text-mined row.
     mols = _read(mapped)

@@ -64,13 +64,18 @@ def train_yields(network: Readish, run: Path, schedule: Schedule, report: Report
 
 
 def yield_loss(network: Readish, examples: Sequence[Record]) -> Tensor:
-    """The summed cross-entropy of each row's own kind of yield."""
+    """Cross-entropy plus the ranked probability score, for each row's own kind of yield.
+
+    Both reward an honest histogram. The second also knows that a near miss beats a far one.
+    """
     shown = (torch.rand(len(examples)) >= HIDDEN_CONDITIONS_SHARE).tolist()
     logits = network([_features(e, show) for e, show in zip(examples, shown, strict=True)])
     kinds = [int(example["kind"][0]) for example in examples]
     own = logits.view(len(examples), -1, len(CENTRES))[list(range(len(examples))), kinds]
-    targets = target_histograms(np.concatenate([example["percent"] for example in examples]))
-    return F.cross_entropy(own, own.new_tensor(targets), reduction="sum")
+    percents = np.concatenate([example["percent"] for example in examples])
+    targets = own.new_tensor(target_histograms(percents))
+    ranked = (own.softmax(1) - targets).cumsum(1).square().sum()
+    return F.cross_entropy(own, targets, reduction="sum") + ranked
 
 
 def _features(example: Record, with_conditions: bool) -> Features:

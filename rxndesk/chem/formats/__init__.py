@@ -1,6 +1,6 @@
 """Reactions in and out of the files and clipboard formats that chemists use."""
 
-from rxndesk.chem.formats.clipboard import CLIPBOARD_TYPES, MACOS_PASTEBOARD_TYPES
+from rxndesk.chem.formats.clipboard import CLIPBOARD_TYPES
 from rxndesk.chem.formats.ket_reader import read_ket
 from rxndesk.chem.formats.ket_writer import write_ket
 from rxndesk.chem.formats.reading import (
@@ -16,7 +16,6 @@ from rxndesk.chem.formats.scheme import Scheme
 __all__ = [
     "CLIPBOARD_TYPES",
     "FILE_SUFFIXES",
-    "MACOS_PASTEBOARD_TYPES",
     "MAX_INPUT_BYTES",
     "Scheme",
     "read_bytes",

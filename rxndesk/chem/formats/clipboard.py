@@ -1,14 +1,5 @@
 """The names and the packing that chemistry programs use on the clipboard."""
 
-# Qt shows a macOS pasteboard type only once a QUtiMimeConverter is registered for it. Such a
-# converter can map these types to the MIME names that Linux uses.
-MACOS_PASTEBOARD_TYPES = {
-    "com.revvity.chemdraw.cdx-clipboard": "chemical/x-cdx",
-    "com.perkinelmer.chemdraw.cdx-clipboard": "chemical/x-cdx",
-    "com.cambridgesoft.cdx": "chemical/x-cdx",
-    "com.mdli.molfile": "chemical/x-mdl-molfile",
-}
-
 # ChemDraw's own formats come first: MDL's have no place for the text at the arrow.
 CLIPBOARD_TYPES = (
     'application/x-qt-windows-mime;value="ChemDraw Interchange Format"',

@@ -79,8 +79,8 @@ class BiasedAttention(nn.Module):
         scores = (query * query.shape[-1] ** -0.5) @ key.mT + bias
         weights = (scores + EXCLUDED * ~present[:, None, None]).softmax(-1)
         x = x + self.out((weights @ value).transpose(1, 2).flatten(2))
-        update: Tensor = self.feed_forward(x)
-        return x + update
+        out: Tensor = x + self.feed_forward(x)
+        return out
 
 
 class Pointer(nn.Module):

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -108,6 +109,7 @@ class YieldModel:
         return histograms
 
 
+@lru_cache(maxsize=16_384)
 def _hash(smiles: str, role: bytes = b"") -> int:
     digest = hashlib.blake2s(without_stereo(smiles).encode(), digest_size=4, person=role).digest()
     return int.from_bytes(digest, signed=True)
