@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The networks are small, and threads that wait for each other on a busy machine are very slow.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -26,3 +28,17 @@ def data_dir():
     if not folder.is_dir():
         pytest.skip("the public data sets are missing; set RXNDESK_DATA to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def predictor():
+    """The shipped weights, on the CPU."""
+    from rxndesk import Predictor
+
+    return Predictor(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def peptide():
+    """Sixty residues."""
+    return "N" + "[C@@H](CC(C)C)C(=O)N" * 59 + "CC(=O)O"

@@ -103,11 +103,12 @@ def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[s
 
 
 def _is_data(cells: list[str]) -> bool:
-    return any(cell.strip() for cell in cells)
+    # A lone pair of quotation marks is how a table of one column writes an empty cell.
+    return cells == [""] or any(cell.strip() for cell in cells)
 
 
 def _row(line: int, cells: list[str], width: int, separator: str) -> Row:
-    if not _is_data(cells[width:]):
+    if not any(cell.strip() for cell in cells[width:]):
         return Row(line, (*cells[:width], *[""] * (width - len(cells))))
     problem = (
         f"Line {line} has {len(cells)} cells for {width} columns. "

@@ -47,6 +47,11 @@ class InputCard(Card):
     def show_busy(self, is_busy: bool) -> None:
         self.predict.setText("Predicting…" if is_busy else "Predict")
 
+    def show_refusal(self, reason: str) -> None:
+        self.error.say(reason)
+        if reason == self.conditions_error.text():  # Once is enough.
+            self.conditions_error.say("")
+
     def edit_reagents(self, name: str = "") -> None:
         dialog = ReagentsDialog(name, self)
         dialog.changed.connect(self.conditions.forget_names)

@@ -135,8 +135,7 @@ class PredictWorkspace(QWidget):
 
     def _refuse(self, reason: str) -> None:
         self._requests.forget()
-        if reason != self.inputs.conditions_error.text():
-            self.inputs.error.say(reason)
+        self.inputs.show_refusal(reason)
         self._show(None)  # The last results belong to another reaction.
 
     def _show(self, shown: Shown | None) -> None:
