@@ -1,7 +1,6 @@
 """Answering the window's requests, one at a time, until its pipe closes."""
 
 import threading
-import traceback
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -9,9 +8,9 @@ import msgspec
 
 from rxndesk.chem.conditions import parse_conditions
 from rxndesk.chem.formats import Scheme, read_bytes, read_file, read_text, write_ket
-from rxndesk.errors import RxnDeskError
 from rxndesk.jobs.single import conditions_of, only_scheme, predict_and_log
 from rxndesk.service import messages, views
+from rxndesk.service.pipes import reason_for
 from rxndesk.store.log import Log
 
 if TYPE_CHECKING:
@@ -33,11 +32,8 @@ class Server:
         for line in requests:
             try:
                 reply = self._answer(decoder.decode(line))
-            except RxnDeskError as error:
-                reply = messages.Refused(str(error))
             except Exception as error:  # One request's fault must not cost the loaded models.
-                traceback.print_exc()
-                reply = messages.Refused(f"Something unexpected went wrong: {error!r}.")
+                reply = messages.Refused(reason_for(error))
             self._send(reply)
 
     def _answer(self, request: messages.Request) -> messages.Reply:
@@ -80,9 +76,8 @@ class Server:
 
             from rxndesk.prediction.predictor import Predictor
 
-            torch.set_num_threads(
-                1
-            )  # One reaction gains nothing from more, and the window would lose.
+            # One reaction gains nothing from more threads, and the window would lose.
+            torch.set_num_threads(1)
             predictor = Predictor(device=device)
             # A trial run pays the one-off costs now, and shows whether the device works.
             notices = predictor.predict("CC(=O)Cl.CN").warnings

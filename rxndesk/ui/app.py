@@ -34,9 +34,8 @@ def open_window() -> MainWindow:
 
 
 def run() -> int:
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # Python's own handler never runs inside Qt's loop.
+    # Python's own handler never runs inside Qt's loop.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = make_application()
     window = open_window()
     status = application.exec()

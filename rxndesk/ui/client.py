@@ -1,21 +1,15 @@
-"""The window's one way to have work done: a child process, spoken to in lines of JSON.
+"""Asking the service for what the window must show at once. Long jobs go to a Worker."""
 
-A thread would not do. Loading torch and most of RDKit hold Python's lock, and the window with it.
-"""
-
-import os
-import sys
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
+from PySide6.QtCore import QObject, Signal
 
 from rxndesk.service import messages
+from rxndesk.ui.child import STOPPED, Child
 
 _EXIT_MS = 3000
-_STOPPED = "The calculation stopped unexpectedly. Nothing was lost; try again."
 
 OnReply = Callable[[Any], object]
 OnRefusal = Callable[[str], object]
@@ -29,15 +23,9 @@ class Client(QObject):
         super().__init__(parent)
         self._device = device
         self._waiting: deque[tuple[OnReply, OnRefusal]] = deque()
-        self._decoder = msgspec.json.Decoder(messages.Reply)
-        environment = QProcessEnvironment.systemEnvironment()
-        environment.insert("PYTHONPATH", os.pathsep.join(sys.path))
-        self.process = QProcess(self)
-        self.process.setProcessEnvironment(environment)
-        self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
-        self.process.readyReadStandardOutput.connect(self._read)
-        self.process.finished.connect(self._refuse_waiting)
-        self.process.errorOccurred.connect(self._refuse_waiting)
+        self.process = Child("rxndesk.service", messages.Reply, self)
+        self.process.replied.connect(self._take)
+        self.process.stopped.connect(self._refuse_waiting)
 
     @property
     def is_idle(self) -> bool:
@@ -45,44 +33,39 @@ class Client(QObject):
 
     def ask(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
         """Exactly one of the two is called, later. A process that has died is started again."""
-        if self.process.state() == QProcess.ProcessState.NotRunning:
-            self.process.start(sys.executable, ["-P", "-m", "rxndesk.service"])
-            self._write(messages.UseDevice(self._device), _ignore, _ignore)
-        self._write(request, on_reply, on_refusal)
+        if not self.process.is_running:
+            self._send(messages.UseDevice(self._device), _ignore, _ignore)
+        self._send(request, on_reply, on_refusal)
 
     def use_device(self, device: str) -> None:
         self._device = device
-        self.ask(messages.UseDevice(device), _ignore, _ignore)
+        self.reload_models()
+
+    def reload_models(self) -> None:
+        """Call this when another model has been activated."""
+        self._send(messages.UseDevice(self._device), _ignore, _ignore)
 
     def close(self) -> None:
         """Let a prediction in hand reach the log, then end the process."""
         self._waiting.clear()
-        self.process.blockSignals(True)
-        self.process.closeWriteChannel()
-        if not self.process.waitForFinished(_EXIT_MS):
-            self.process.kill()
-            self.process.waitForFinished()
+        self.process.end(_EXIT_MS)
 
-    def _write(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
-        line = msgspec.json.encode(request) + b"\n"
+    def _send(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
         self._waiting.append((on_reply, on_refusal))
-        self.process.write(line)
+        self.process.send(request)
 
-    def _read(self) -> None:
-        while self.process.canReadLine():
-            reply = self._decoder.decode(self.process.readLine().data())
-            if isinstance(reply, messages.DeviceNews):
-                self.device_changed.emit(reply.device, reply.notice)
-            elif isinstance(reply, messages.Refused):
-                self._waiting.popleft()[1](reply.reason)
-            else:
-                self._waiting.popleft()[0](reply)
+    def _take(self, reply: messages.Reply) -> None:
+        if isinstance(reply, messages.DeviceNews):
+            self.device_changed.emit(reply.device, reply.notice)
+        elif isinstance(reply, messages.Refused):
+            self._waiting.popleft()[1](reply.reason)
+        else:
+            self._waiting.popleft()[0](reply)
 
     def _refuse_waiting(self) -> None:
-        if self.process.state() == QProcess.ProcessState.NotRunning:
-            waiting, self._waiting = self._waiting, deque()
-            for _, on_refusal in waiting:
-                on_refusal(_STOPPED)
+        waiting, self._waiting = self._waiting, deque()
+        for _, on_refusal in waiting:
+            on_refusal(STOPPED)
 
 
 class Latest:

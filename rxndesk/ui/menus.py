@@ -16,6 +16,7 @@ from rxndesk.paths import data_folder
 from rxndesk.service.messages import Read
 from rxndesk.ui import settings, theme
 from rxndesk.ui.client import Client
+from rxndesk.ui.navigation import WORKSPACES, Navigation
 from rxndesk.ui.predict.scheme_view import ZOOM_STEP
 from rxndesk.ui.predict.transfer import FORMATS, clipboard_content, save_scheme
 from rxndesk.ui.predict.workspace import PredictWorkspace
@@ -27,9 +28,16 @@ _COPY_KEYS = {"PNG": "Ctrl+Shift+C", "SMILES": "Ctrl+Alt+C"}
 
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow, workspace: PredictWorkspace, client: Client) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        navigation: Navigation,
+        workspace: PredictWorkspace,
+        client: Client,
+    ) -> None:
         super().__init__(window)
-        self._window, self._workspace = window, workspace
+        self._window, self._navigation, self._workspace = window, navigation, workspace
+        self._need_workspace: list[QAction] = []
         self._need_results: list[QAction] = []
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -42,20 +50,23 @@ class Menus(QObject):
         _add(preferences, "My &reagents…", workspace.inputs.edit_reagents)
         _add(bar.addMenu("&Help"), "&About RxnDesk", self._about)
         workspace.shown.connect(self._enable)
-        self._enable(None)
+        navigation.switched.connect(self._enable)
+        self._enable()
 
     def _fill_file(self, menu: QMenu) -> None:
-        _add(menu, "&New reaction", self._workspace.start_new, _Key.New)
-        _add(menu, "&Open…", self._open, _Key.Open)
+        _add(menu, "&New reaction", self._start_new, _Key.New)
+        self._need_workspace.append(_add(menu, "&Open…", self._open, _Key.Open))
         self._need_results.append(_add(menu, "&Save scheme as…", self._save, _Key.Save))
         menu.addSeparator()
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_reaction(self, menu: QMenu) -> None:
         workspace = self._workspace
-        _add(menu, "&Predict", workspace.predict, "Ctrl+Return")
-        _add(menu, "&Draw", workspace.inputs.draw.toggle, "Ctrl+D")
-        _add(menu, "Paste &reaction", self._paste, _Key.Paste)
+        self._need_workspace += [
+            _add(menu, "&Predict", workspace.predict, "Ctrl+Return"),
+            _add(menu, "&Draw", workspace.inputs.draw.toggle, "Ctrl+D"),
+            _add(menu, "Paste &reaction", self._paste, _Key.Paste),
+        ]
         self._need_results.append(
             _add(menu, "&Next step from product", workspace.start_next_step, "Ctrl+E")
         )
@@ -69,6 +80,9 @@ class Menus(QObject):
         workspace.results.scheme.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _fill_view(self, menu: QMenu) -> None:
+        for number, name in enumerate(WORKSPACES, start=1):
+            _add(menu, f"Go to {name}", partial(self._navigation.open, name), f"Alt+{number}")
+        menu.addSeparator()
         results = self._workspace.results
         view = results.scheme.view
         self._need_results += [
@@ -82,9 +96,17 @@ class Menus(QObject):
             for radius in range(1, MAX_RADIUS + 1)
         ]
 
-    def _enable(self, shown: object) -> None:
+    def _enable(self) -> None:
+        """Other workspaces have their own uses for these shortcuts."""
+        in_front = self._navigation.pages.currentWidget() is self._workspace
+        for action in self._need_workspace:
+            action.setEnabled(in_front)
         for action in self._need_results:
-            action.setEnabled(shown is not None)
+            action.setEnabled(in_front and self._workspace.selection is not None)
+
+    def _start_new(self) -> None:
+        self._navigation.open("Predict")
+        self._workspace.start_new()
 
     def _open(self) -> None:
         kinds = f"Reactions ({' '.join(f'*{suffix}' for suffix in FILE_SUFFIXES)});;All files (*)"

@@ -1,5 +1,7 @@
 """The main window."""
 
+from typing import cast
+
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QWidget
@@ -9,9 +11,11 @@ from rxndesk.service.messages import Shown
 from rxndesk.ui import settings
 from rxndesk.ui.client import Client
 from rxndesk.ui.menus import Menus
-from rxndesk.ui.parts import STRETCH, across, button, down, label
+from rxndesk.ui.navigation import Navigation
+from rxndesk.ui.parts import STRETCH, across, down, label
 from rxndesk.ui.predict.log_panel import LogPanel
 from rxndesk.ui.predict.workspace import PredictWorkspace
+from rxndesk.ui.worker import Worker
 
 
 class MainWindow(QMainWindow):
@@ -21,8 +25,9 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("RxnDesk")
         self.setWindowIcon(QIcon(str(resource("icons", "rxndesk.svg"))))
         self.setAcceptDrops(True)
-        self.workspace, self.log = PredictWorkspace(client), LogPanel(client)
-        self.menus = Menus(self, self.workspace, client)
+        self.navigation, self.log = Navigation(client), LogPanel(client)
+        self.workspace = cast(PredictWorkspace, self.navigation.open("Predict"))
+        self.menus = Menus(self, self.navigation, self.workspace, client)
         self.device = QPushButton("Loading the models…")
         self.device.setObjectName("link")
         self.device.setToolTip("Choose where the models run")
@@ -32,10 +37,11 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.device)
         self.statusBar().setSizeGripEnabled(False)
         body = QWidget()
-        body.setLayout(across(self._sidebar(), (self.workspace, 1), gap=0))
+        body.setLayout(across(self._sidebar(), (self.navigation.pages, 1), gap=0))
         self.setCentralWidget(body)
         client.device_changed.connect(self._show_device)
-        self.log.entry_chosen.connect(self.workspace.reopen)
+        self.log.entry_chosen.connect(self._reopen)
+        self.navigation.switched.connect(self._show_workspace)
         self.workspace.prediction_asked.connect(self.log.refresh)
         self.workspace.shown.connect(self._show_entry)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(16, 40)))
@@ -45,7 +51,8 @@ class MainWindow(QMainWindow):
         self.log.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.workspace.inputs.reaction.canInsertFromMimeData(event.mimeData()):
+        reaction = self.workspace.inputs.reaction
+        if reaction.isVisible() and reaction.canInsertFromMimeData(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -56,18 +63,27 @@ class MainWindow(QMainWindow):
         settings.open_settings().setValue("geometry", self.saveGeometry())
         self.hide()
         self.client.close()
+        for worker in self.findChildren(Worker):
+            worker.close()
         super().closeEvent(event)
 
     def _sidebar(self) -> QFrame:
         logo = label()
         logo.setPixmap(self.windowIcon().pixmap(28))
         brand = across(logo, label("RxnDesk", "brand"), STRETCH)
-        new = button("New reaction", self.workspace.start_new)
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
-        sidebar.setFixedWidth(240)
-        sidebar.setLayout(down(brand, new, (self.log, 1), gap=14, margin=14))
+        sidebar.setFixedWidth(216)
+        sidebar.setLayout(down(brand, self.navigation, (self.log, 1), gap=14, margin=14))
         return sidebar
+
+    def _reopen(self, entry_id: int) -> None:
+        self.navigation.open("Predict")
+        self.workspace.reopen(entry_id)
+
+    def _show_workspace(self) -> None:
+        self.provenance.setVisible(self.workspace.isVisible())
+        self.log.refresh()
 
     def _show_entry(self, shown: Shown | None) -> None:
         self.log.mark(shown.entry_id if shown else None)

@@ -1,0 +1,1 @@
+"""Plates: designs, layouts, results and the next round."""
