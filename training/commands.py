@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import torch
@@ -23,8 +23,8 @@ from training.edits.train import train_edits
 from training.loop import Schedule
 from training.yields import evaluate as yield_scores
 from training.yields.export import export_yields
+from training.yields.train import Stage, prepared_rows, train_yields
 from training.yields.train import prepare as prepare_yields
-from training.yields.train import prepared_rows, train_yields
 
 _Command = Callable[..., None]
 
@@ -154,11 +154,17 @@ def yields_prepare(data: Path, run: Path) -> None:
 
 
 @yields.command("train")
-@_training_options(steps=6000)
+@click.argument("stage", type=click.Choice(get_args(Stage)))
+@_training_options(steps=5000)
 def yields_train(
-    run: Path, device: torch.device, steps: int, learning_rate: float, start_from: ModelFile | None
+    stage: Stage,
+    run: Path,
+    device: torch.device,
+    steps: int,
+    learning_rate: float,
+    start_from: ModelFile | None,
 ) -> None:
-    """Train or resume, calibrate, and write RUN/yields.safetensors."""
+    """Train or resume, calibrate, and write RUN/STAGE.safetensors."""
     torch.manual_seed(0)
     network = (
         YieldModel.load(start_from, device).network
@@ -166,10 +172,8 @@ def yields_train(
         else Readish(ReadishConfig(OUTPUTS))
     )
     schedule = Schedule(steps, learning_rate, weight_decay=0.1, batches_per_step=2)
-    train_yields(network.to(device), run, schedule, _report)
-    print_json(
-        export_yields(network, run, *_lineage(start_from, steps), run / "yields.safetensors").scores
-    )
+    train_yields(network.to(device), run, stage, schedule, _report)
+    print_json(export_yields(network, run, stage, *_lineage(start_from, steps)).scores)
 
 
 @yields.command("score")

@@ -39,8 +39,9 @@ def test_the_network_memorises_a_small_set_and_its_file_remembers_the_molecules(
     (tmp_path / "rows.json").write_bytes(msgspec.json.encode(parts))
     torch.manual_seed(0)
     network = Readish(SMALL)
-    train_yields(network, tmp_path, Schedule(120, 0.01, 0.0, 1, 5), lambda line: None)
-    export_yields(network, tmp_path, 120, None, path := tmp_path / "ours.safetensors")
+    train_yields(network, tmp_path, "yields", Schedule(120, 0.01, 0.0, 1, 5), lambda line: None)
+    export_yields(network, tmp_path, "yields", 120, None)
+    path = tmp_path / "yields.safetensors"
     model = YieldModel.load(load_model(path), torch.device("cpu"))
     estimates = model.estimate([row.experiment for row in ROWS])
     assert [e.percent for e in estimates] == pytest.approx([90, 50, 10], abs=4)

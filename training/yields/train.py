@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -17,6 +18,9 @@ from rxndesk.models.yields import YieldKind
 from training.loop import Report, Rows, Schedule, batches_by_size, train
 from training.ragged import Record, Records, save_records
 from training.yields.data import PATENTS, Measured, Part, read_measurements, split
+
+Stage = Literal["patents", "yields"]
+"""The first has patent yields alone. It is the base for any benchmark on the tables."""
 
 TOKENS_PER_BATCH = 3072
 PATENT_WEIGHT = 0.5
@@ -35,9 +39,13 @@ def prepare(data: Path, run: Path, caps: Caps) -> None:
     save_records(run / "examples.safetensors", records)
 
 
-def prepared_rows(run: Path, wanted: Part) -> list[Measured]:
+def prepared_rows(run: Path, wanted: Part, stage: Stage = "yields") -> list[Measured]:
     parts = msgspec.json.decode((run / "rows.json").read_bytes(), type=list[tuple[Measured, Part]])
-    return [row for row, part in parts if part == wanted]
+    return [row for row, part in parts if part == wanted and _is_in(stage, row)]
+
+
+def _is_in(stage: Stage, row: Measured) -> bool:
+    return stage == "yields" or row.table == PATENTS
 
 
 def example(row: Measured, caps: Caps) -> Record:
@@ -52,15 +60,17 @@ def example(row: Measured, caps: Caps) -> Record:
     }
 
 
-def train_yields(network: Readish, run: Path, schedule: Schedule, report: Report) -> None:
+def train_yields(
+    network: Readish, run: Path, stage: Stage, schedule: Schedule, report: Report
+) -> None:
     examples = Records([run / "examples.safetensors"])
-    sizes = examples.lengths("tokens")
-    batches = batches_by_size(sizes, examples.column("weight"), TOKENS_PER_BATCH)
+    weights = examples.column("weight") * [_is_in(stage, r) for r in prepared_rows(run, "train")]
+    batches = batches_by_size(examples.lengths("tokens"), weights, TOKENS_PER_BATCH)
 
     def loss_of(rows: Rows) -> Tensor:
         return yield_loss(network, [examples[row] for row in rows])
 
-    train(network, loss_of, batches, schedule, run / "checkpoint.safetensors", report)
+    train(network, loss_of, batches, schedule, run / f"{stage}-checkpoint.safetensors", report)
 
 
 def yield_loss(network: Readish, examples: Sequence[Record]) -> Tensor:
