@@ -1,7 +1,8 @@
 """The resumable training loop that every network uses."""
 
+import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
@@ -13,9 +14,12 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from rxndesk.files import replacing
-from training.optimiser import Optimiser
+from training import cluster
+from training.optimiser import Average, Optimiser
 
 Rows = NDArray[np.int64]
+LossOf = Callable[[Rows], Tensor]
+"""Gives the summed loss of some rows."""
 Report = Callable[[str], None]
 
 CHECKPOINT_SECONDS = 120
@@ -30,11 +34,25 @@ class Schedule:
     weight_decay: float = 0.05
     batches_per_step: int = 3
     warm_up_steps: int = 100
-    falling_share: float = 0.6
+    falling_share: float | None = 0.6
+    """With None, the rate falls as the inverse square root of the step (Vaswani et al. 2017)."""
+    muon: bool = True
+    averaged: int = 1
+    """The final weights are the mean of this many checkpoints, a fiftieth of the run apart."""
+    mixed_precision: bool = False
+    minutes: float = math.inf
+    """After this long, the run saves a checkpoint and pauses."""
 
     def rate(self, step: int) -> float:
-        falling = (self.steps - step + 1) / (self.falling_share * self.steps)
+        if self.falling_share is None:
+            falling = (self.warm_up_steps / step) ** 0.5
+        else:
+            falling = (self.steps - step + 1) / (self.falling_share * self.steps)
         return self.learning_rate * min(step / self.warm_up_steps, 1.0, falling)
+
+    def is_averaged(self, step: int) -> bool:
+        before_end, off_beat = divmod(self.steps - step, max(self.steps // 50, 1))
+        return self.averaged > 1 and not off_beat and before_end < self.averaged
 
 
 def batches_by_size(
@@ -55,41 +73,73 @@ def batches_by_size(
         yield from (batches[index] for index in chance.permutation(len(batches)))
 
 
+def steps(
+    network: nn.Module,
+    loss_of: LossOf,
+    batches: Iterator[Rows],
+    schedule: Schedule,
+    optimiser: Optimiser,
+    done: int = 0,
+) -> Iterator[tuple[int, float, int]]:
+    """Take the steps after `done`, yielding each one's number, summed loss and count of rows.
+
+    A step's batches are dealt out among the processes, so their number changes only the speed.
+    """
+    torch.set_flush_denormal(True)  # Confident softmaxes otherwise slow a CPU several times over.
+    batches = islice(batches, done * schedule.batches_per_step, None)
+    device = next(network.parameters()).device
+    for step in range(done + 1, schedule.steps + 1):
+        network.train()
+        group = list(islice(batches, schedule.batches_per_step))
+        rows, total = sum(map(len, group)), 0.0
+        for place in range(cluster.rank(), len(group), cluster.size()):
+            torch.manual_seed(step * len(group) + place)
+            with torch.autocast(device.type, torch.bfloat16, enabled=schedule.mixed_precision):
+                loss = loss_of(group[place])
+            (loss / rows).backward()
+            total += loss.item()
+        cluster.add_up_gradients(network)
+        nn.utils.clip_grad_norm_(network.parameters(), 5.0, error_if_nonfinite=True)
+        optimiser.step(schedule.rate(step), step)
+        network.eval()
+        yield step, cluster.total(total, network), rows
+
+
 def train(
     network: nn.Module,
-    loss_of: Callable[[Rows], Tensor],
+    loss_of: LossOf,
     batches: Iterator[Rows],
     schedule: Schedule,
     checkpoint: Path,
     report: Report,
-) -> None:
-    """Train to the end of the schedule, going on from `checkpoint` if it exists.
-
-    `loss_of` gives the summed loss of some rows.
-    """
-    torch.set_flush_denormal(True)  # Confident softmaxes otherwise slow a CPU several times over.
-    optimiser = Optimiser(network, schedule.weight_decay)
+) -> bool:
+    """Train, going on from `checkpoint` if it exists. Tell whether the schedule has ended."""
+    optimiser = Optimiser(network, schedule.weight_decay, schedule.muon)
+    average = Average(network)
     done = 0
     if checkpoint.exists():
         done = restore(network, checkpoint)
-        for name, saved in _section(load_file(checkpoint), "optimiser").items():
-            optimiser.state[name].copy_(saved)
-    batches = islice(batches, done * schedule.batches_per_step, None)
-    network.train()
-    since, total, seen = time.monotonic(), 0.0, 0
-    for step in range(done + 1, schedule.steps + 1):
-        group = list(islice(batches, schedule.batches_per_step))
-        torch.manual_seed(step)
-        total += _accumulate(loss_of, group)
-        seen += sum(map(len, group))
-        nn.utils.clip_grad_norm_(network.parameters(), 5.0, error_if_nonfinite=True)
-        optimiser.step(schedule.rate(step), step)
-        elapsed = time.monotonic() - since
-        if elapsed > CHECKPOINT_SECONDS or step == schedule.steps:
-            _save(network, optimiser, step, checkpoint)
-            report(f"step {step}: loss {total / seen:.3f}, {seen / elapsed:.0f} rows/s")
+        saved = load_file(checkpoint)
+        for section, state in (("optimiser", optimiser.state), ("average", average.state)):
+            for name, tensor in _section(saved, section).items():
+                state[name].copy_(tensor)
+    start = since = time.monotonic()
+    total, seen = 0.0, 0
+    for step, loss, rows in steps(network, loss_of, batches, schedule, optimiser, done):
+        if schedule.is_averaged(step):
+            average.add(network)
+        total, seen, now = total + loss, seen + rows, time.monotonic()
+        paused = bool(cluster.total(now - start > 60 * schedule.minutes, network))
+        is_due = paused or step == schedule.steps or now - since > CHECKPOINT_SECONDS
+        if is_due and cluster.rank() == 0:
+            _save(network, optimiser, average, step, checkpoint)
+            report(f"step {step}: loss {total / seen:.3f}, {seen / (now - since):.0f} rows/s")
             since, total, seen = time.monotonic(), 0.0, 0
+        if paused and step < schedule.steps:
+            return False
+    average.apply(network)
     network.eval()
+    return True
 
 
 def restore(network: nn.Module, checkpoint: Path) -> int:
@@ -99,18 +149,15 @@ def restore(network: nn.Module, checkpoint: Path) -> int:
     return int(saved["step"])
 
 
-def _accumulate(loss_of: Callable[[Rows], Tensor], group: Sequence[Rows]) -> float:
-    total = 0.0
-    for rows in group:
-        loss = loss_of(rows)
-        (loss / sum(map(len, group))).backward()
-        total += loss.item()
-    return total
-
-
-def _save(network: nn.Module, optimiser: Optimiser, step: int, path: Path) -> None:
-    tensors = {f"network.{name}": value for name, value in network.state_dict().items()}
-    tensors |= {f"optimiser.{name}": value for name, value in optimiser.state.items()}
+def _save(
+    network: nn.Module, optimiser: Optimiser, average: Average, step: int, path: Path
+) -> None:
+    sections = {
+        "network": network.state_dict(),
+        "optimiser": optimiser.state,
+        "average": average.state,
+    }
+    tensors = {f"{part}.{k}": v for part, state in sections.items() for k, v in state.items()}
     with replacing(path) as draft:
         save_file({**tensors, "step": torch.tensor(step)}, draft)
 

@@ -16,14 +16,14 @@ from training.ragged import Record, Records
 ATOMS_PER_BATCH = 1536
 
 
-def train_edits(network: EditNetwork, run: Path, schedule: Schedule, report: Report) -> None:
+def train_edits(network: EditNetwork, run: Path, schedule: Schedule, report: Report) -> bool:
     examples = Records(sorted((run / "examples").glob("*.safetensors")))
     batches = batches_by_size(examples.lengths("atoms"), examples.column("weight"), ATOMS_PER_BATCH)
 
     def loss_of(rows: Rows) -> Tensor:
         return edit_loss(network, [examples[row] for row in rows])
 
-    train(network, loss_of, batches, schedule, run / "checkpoint.safetensors", report)
+    return train(network, loss_of, batches, schedule, run / "checkpoint.safetensors", report)
 
 
 def edit_loss(network: EditNetwork, examples: Sequence[Record]) -> Tensor:

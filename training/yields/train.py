@@ -62,7 +62,7 @@ def example(row: Measured, caps: Caps) -> Record:
 
 def train_yields(
     network: Readish, run: Path, stage: Stage, schedule: Schedule, report: Report
-) -> None:
+) -> bool:
     examples = Records([run / "examples.safetensors"])
     weights = examples.column("weight") * [_is_in(stage, r) for r in prepared_rows(run, "train")]
     batches = batches_by_size(examples.lengths("tokens"), weights, TOKENS_PER_BATCH)
@@ -70,7 +70,9 @@ def train_yields(
     def loss_of(rows: Rows) -> Tensor:
         return yield_loss(network, [examples[row] for row in rows])
 
-    train(network, loss_of, batches, schedule, run / f"{stage}-checkpoint.safetensors", report)
+    return train(
+        network, loss_of, batches, schedule, run / f"{stage}-checkpoint.safetensors", report
+    )
 
 
 def yield_loss(network: Readish, examples: Sequence[Record]) -> Tensor:
