@@ -5,11 +5,17 @@ from enum import StrEnum
 
 
 class YieldKind(StrEnum):
-    """Ways to measure a yield. They lie on different scales, and are never pooled."""
+    """Ways to measure an outcome. They lie on different scales, and are never pooled."""
 
     ISOLATED = "isolated"
     ASSAY = "assay"
     AREA = "area"
+    CONVERSION = "conversion"
+    EE = "ee"
+
+
+SHIPPED_KINDS = (YieldKind.ISOLATED, YieldKind.ASSAY, YieldKind.AREA)
+"""Those that the network has a head for. Only a user's own model predicts the others."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ KIND_NAMES = {
     YieldKind.ISOLATED: "Isolated yield",
     YieldKind.ASSAY: "Plate assay yield",
     YieldKind.AREA: "UV area percent",
+    YieldKind.CONVERSION: "Conversion",
+    YieldKind.EE: "Enantiomeric excess",
 }
 
 _MOST_NAMED = 3

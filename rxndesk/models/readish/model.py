@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import msgspec
@@ -15,12 +15,13 @@ from rxndesk.models.files import ModelFile
 from rxndesk.models.readish.distribution import CENTRES, Floats, summarise
 from rxndesk.models.readish.features import Experiment, featurise
 from rxndesk.models.readish.network import Readish, ReadishConfig
-from rxndesk.models.yields import YieldEstimate, YieldKind
+from rxndesk.models.yields import SHIPPED_KINDS, YieldEstimate, YieldKind
 
 KIND = "readish"
-OUTPUTS = len(YieldKind) * len(CENTRES)
+OUTPUTS = len(SHIPPED_KINDS) * len(CENTRES)
 
 _BATCH = 32
+_REMEMBERED = 50_000
 _SEEN = "seen"
 
 
@@ -58,6 +59,11 @@ def experiment_hashes(experiment: Experiment) -> list[int]:
     return [*map(_hash, experiment.inputs), *(_hash(s, b"product") for s in experiment.products)]
 
 
+def head_of(kind: YieldKind) -> int:
+    """The place of a kind's histogram. Conversion and ee borrow the head of UV areas."""
+    return SHIPPED_KINDS.index(kind if kind in SHIPPED_KINDS else YieldKind.AREA)
+
+
 def calibration_group(kind: YieldKind, familiar: bool) -> str:
     return f"{kind}, {'known' if familiar else 'new'} molecules"
 
@@ -69,15 +75,18 @@ class YieldModel:
     tails: Mapping[str, float]
     """For each calibration group, the share of the histogram left out on either side."""
     version: str
+    measure: YieldKind | None = None
+    """The one kind that a fine-tuned model predicts."""
+    _embeddings: dict[Experiment, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def load(cls, file: ModelFile, device: torch.device) -> "YieldModel":
         network = Readish(msgspec.convert(file.card.configuration, ReadishConfig))
         network.load_state_dict({name: file.tensors[name] for name in network.state_dict()})
         tails = msgspec.convert(file.card.calibration, dict[str, float])
-        return cls(
-            network.to(device).eval(), Memory.from_tensors(file.tensors), tails, file.version
-        )
+        measure = msgspec.convert(file.card.configuration.get("measure"), YieldKind | None)
+        memory = Memory.from_tensors(file.tensors)
+        return cls(network.to(device).eval(), memory, tails, file.version, measure)
 
     def estimate(
         self, experiments: Sequence[Experiment], kinds: Sequence[YieldKind] | None = None
@@ -87,9 +96,9 @@ class YieldModel:
         for row, histograms in enumerate(self.histograms(experiments)):
             experiment = experiments[row]
             known = self.memory.kinds_that_know(experiment)
-            kind = kinds[row] if kinds else (known or [YieldKind.ISOLATED])[0]
+            kind = kinds[row] if kinds else self.measure or (known or [YieldKind.ISOLATED])[0]
             tail = self.tails[calibration_group(kind, kind in known)]
-            percent, low, high = summarise(histograms[list(YieldKind).index(kind)], tail)
+            percent, low, high = summarise(histograms[head_of(kind)], tail)
             new = self.memory.new_species(experiment.inputs)
             familiarity = 1 - len(new) / len(experiment.inputs)
             estimates.append(
@@ -100,13 +109,31 @@ class YieldModel:
     @torch.inference_mode()
     def histograms(self, experiments: Sequence[Experiment]) -> Floats:
         """[experiments, kinds, bins]"""
-        histograms = np.zeros((len(experiments), len(YieldKind), len(CENTRES)))
+        histograms = np.zeros((len(experiments), len(SHIPPED_KINDS), len(CENTRES)))
         for start in range(0, len(experiments), _BATCH):
             batch = experiments[start : start + _BATCH]
             logits = self.network([featurise(one, self.network.config.caps) for one in batch])
-            by_kind = logits.view(len(batch), len(YieldKind), -1).softmax(-1)
+            by_kind = logits.view(len(batch), len(SHIPPED_KINDS), -1).softmax(-1)
             histograms[start : start + _BATCH] = by_kind.cpu().numpy()
         return histograms
+
+    @torch.inference_mode()
+    def embed(self, experiments: Sequence[Experiment], kind: YieldKind) -> tuple[Floats, Floats]:
+        """Summary tokens [experiments, width], and the mean yields that they stand for.
+
+        Tokens are remembered, so do not train this model's network between calls.
+        """
+        if len(self._embeddings) > _REMEMBERED:
+            self._embeddings.clear()
+        new = [one for one in dict.fromkeys(experiments) if one not in self._embeddings]
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            made = self.network.embed([featurise(one, self.network.config.caps) for one in batch])
+            self._embeddings.update(zip(batch, made.cpu().numpy(), strict=True))
+        tokens = np.stack([self._embeddings[one] for one in experiments])
+        logits = self.network.head(self.network.norm.weight.new_tensor(tokens))
+        histograms = logits.view(len(tokens), len(SHIPPED_KINDS), -1)[:, head_of(kind)].softmax(-1)
+        return tokens, histograms.cpu().numpy() @ CENTRES
 
 
 @lru_cache(maxsize=16_384)
