@@ -1,25 +1,32 @@
-"""Model files: half-precision safetensors, with a JSON card in the metadata."""
+"""Model files: half-precision safetensors, with a JSON card in the metadata.
+
+Reading a card needs no torch, so that the library is listed at once.
+"""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
-from torch import Tensor
 
 from rxndesk.chem.normal_form import NORMAL_FORM_VERSION
 from rxndesk.errors import InputError
 from rxndesk.files import replacing
+from rxndesk.models.tuning import Tuning
 from rxndesk.paths import data_folder, resource
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 FORMAT_VERSION = 1
 SUFFIX = ".safetensors"
 
 _CARD_KEY = "rxndesk"
+_BLANK_CHECKSUM = "?" * 64
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,15 @@ class ModelCard:
     parent: str | None = None
     format_version: int = FORMAT_VERSION
     normal_form_version: int = NORMAL_FORM_VERSION
+    tuning: Tuning | None = None
+    checksum: str = field(default="", compare=False)
+    """The file's SHA-256 with this field blanked. Changed weights would otherwise load quietly."""
+
+    @property
+    def lineage(self) -> tuple[str, ...]:
+        """The versions of the models that this one came from, nearest first."""
+        parents = (self.parent,) if self.parent else ()
+        return parents + (self.tuning.ancestors if self.tuning else ())
 
 
 @dataclass(frozen=True)
@@ -40,32 +56,56 @@ class ModelFile:
     version: str
     """The file's name and the start of its SHA-256, as recorded beside each prediction."""
     card: ModelCard
-    tensors: dict[str, Tensor]
+    tensors: "dict[str, Tensor]"
 
 
-def save_model(path: Path, card: ModelCard, tensors: Mapping[str, Tensor]) -> None:
-    small = {k: (v.half() if v.is_floating_point() else v).cpu() for k, v in tensors.items()}
+def save_model(path: Path, card: ModelCard, tensors: "Mapping[str, Tensor]") -> None:
+    """Single precision is halved. Other types are kept."""
+    import torch
+    from safetensors.torch import save
+
+    small = {k: (v.half() if v.dtype == torch.float32 else v).cpu() for k, v in tensors.items()}
+    text = msgspec.json.encode(replace(card, checksum=_BLANK_CHECKSUM)).decode()
+    content = save(small, {_CARD_KEY: text})
+    checksum = hashlib.sha256(content).hexdigest()
     with replacing(path) as draft:
-        save_file(small, draft, {_CARD_KEY: msgspec.json.encode(card).decode()})
+        draft.write_bytes(content.replace(_BLANK_CHECKSUM.encode(), checksum.encode(), 1))
+
+
+def read_card(path: Path) -> tuple[str, ModelCard]:
+    """The version and the card of a file that is whole, and that this RxnDesk can read."""
+    with _refusing_damage(path), safe_open(path, "numpy") as file:
+        card = _decode_card((file.metadata() or {})[_CARD_KEY], path)
+        content = path.read_bytes()
+    blanked = content.replace(card.checksum.encode(), _BLANK_CHECKSUM.encode(), 1)
+    if card.checksum and hashlib.sha256(blanked).hexdigest() != card.checksum:
+        raise InputError(f"{path.name} is damaged: it has changed since it was saved.")
+    return f"{path.stem}@{hashlib.sha256(content).hexdigest()[:8]}", card
 
 
 def load_model(path: Path) -> ModelFile:
-    try:
-        with safe_open(path, "pt") as file:
-            card = _read_card((file.metadata() or {})[_CARD_KEY], path)
-            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        digest = hashlib.sha256(path.read_bytes()).hexdigest()
-    except (SafetensorError, OSError, KeyError, msgspec.MsgspecError) as error:
-        raise InputError(f"{path.name} is damaged or is not a RxnDesk model.") from error
-    return ModelFile(f"{path.stem}@{digest[:8]}", card, tensors)
+    from safetensors.torch import load
+
+    version, card = read_card(path)
+    with _refusing_damage(path):
+        return ModelFile(version, card, load(path.read_bytes()))
+
+
+def own_folder() -> Path:
+    return data_folder() / "models"
+
+
+def known_models() -> dict[str, Path]:
+    """The user's own models and the shipped ones, by name."""
+    folders = (own_folder(), resource("models"))
+    return {path.stem: path for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))}
 
 
 def find_model(name: str) -> Path:
     """A shipped model, one in the data folder's `models`, or the path of a model file."""
     if name.endswith(SUFFIX) and Path(name).is_file():
         return Path(name)
-    folders = (data_folder() / "models", resource("models"))
-    known = {path.stem: path for folder in folders for path in folder.glob(f"*{SUFFIX}")}
+    known = known_models()
     if name not in known:
         raise InputError(
             f"There is no model named “{name}”. Choose from: {', '.join(sorted(known))}."
@@ -73,7 +113,17 @@ def find_model(name: str) -> Path:
     return known[name]
 
 
-def _read_card(text: str, path: Path) -> ModelCard:
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {path}.") from error
+    except (SafetensorError, OSError, KeyError, msgspec.MsgspecError) as error:
+        raise InputError(f"{path.name} is damaged or is not a RxnDesk model.") from error
+
+
+def _decode_card(text: str, path: Path) -> ModelCard:
     fields = msgspec.json.decode(text, type=dict[str, Any])
     if msgspec.convert(fields["format_version"], int) > FORMAT_VERSION:
         raise InputError(f"{path.name} was made by a newer version of RxnDesk. Update to use it.")
