@@ -30,3 +30,7 @@ class YieldEstimate:
     familiarity: float
     """The share of the input species that occur anywhere in the training data."""
     new_species: tuple[str, ...]
+    model: str = ""
+    """The name of the fine-tuned model that gave it, if one did."""
+    others: "tuple[YieldEstimate, ...]" = ()
+    """Conversion and ee, where the user has an active model of them for such a reaction."""

@@ -54,10 +54,16 @@ def label_reaction(text: str) -> Labelled:
         raise UnusableRow("incomplete atom map")
     mixture = reduce(Chem.CombineMols, partners)
     origin = [sources.index(number) for number in numbers]
+    edits = edits_between(mixture, product, origin)
+    return Labelled(partners, spectators, edits, stereo_flips(mixture, edits, product), product)
+
+
+def edits_between(mixture: Chem.Mol, product: Chem.Mol, origin: list[int]) -> list[Edit]:
+    """`origin` gives the mixture's atom for each of the product's."""
     edits = _in_order(mixture, _differences(mixture, product, origin), set(origin))
     if not 0 < len(edits) <= MAX_EDITS:
         raise UnusableRow("too many edits" if edits else "nothing changes")
-    return Labelled(partners, spectators, edits, _flips(mixture, edits, product), product)
+    return edits
 
 
 def _read(fragments: tuple[str, ...] | list[str]) -> list[Chem.Mol]:
@@ -170,7 +176,7 @@ def _in_order(mixture: Chem.Mol, edits: list[Edit], kept: set[int]) -> list[Edit
     return ordered
 
 
-def _flips(mixture: Chem.Mol, edits: list[Edit], product: Chem.Mol) -> dict[Site, bool]:
+def stereo_flips(mixture: Chem.Mol, edits: list[Edit], product: Chem.Mol) -> dict[Site, bool]:
     """The one stereochemical choice that gives the recorded product, if there is just one."""
     sites = stereo_sites(mixture, edits)
     if not 0 < len(sites) <= 2:

@@ -30,7 +30,7 @@ def edit_loss(network: EditNetwork, examples: Sequence[Record]) -> Tensor:
     """The summed negative log-likelihood of the edits, the stop and any stereochemical choices."""
     examples = sorted(examples, key=lambda example: -len(example["edits"]))
     encoded = network.encode([Graph(e["atoms"], e["bonds"], e["owners"]) for e in examples])
-    going, edits, finished = _replay(network, encoded, examples)
+    going, edits, finished = replay(network, encoded, examples)
     first, second, label = edits.T
     stop = torch.full_like(finished.mixture, encoded.atoms.shape[1])
     picks = [
@@ -47,7 +47,7 @@ def edit_loss(network: EditNetwork, examples: Sequence[Record]) -> Tensor:
     return loss
 
 
-def _replay(
+def replay(
     network: EditNetwork, encoded: Encoded, examples: Sequence[Record]
 ) -> tuple[Steps, Tensor, Steps]:
     """The steps at which an edit is due, those edits, and each example's last step, in order.

@@ -39,7 +39,7 @@ class EditModel:
     @classmethod
     def load(cls, file: ModelFile, device: torch.device) -> "EditModel":
         network = EditNetwork(msgspec.convert(file.card.configuration, EditConfig))
-        network.load_state_dict(file.tensors)
+        network.load_state_dict({name: file.tensors[name] for name in network.state_dict()})
         calibration = msgspec.convert(file.card.calibration, Calibration)
         return cls(network.to(device).eval(), calibration, file.version)
 
@@ -56,7 +56,7 @@ class EditModel:
     @torch.inference_mode()
     def _batch(self, mixtures: list[tuple[str, ...]], graphs: list[Graph]) -> list[Proposals]:
         encoded = self.network.encode(graphs)
-        found = search(self.network, encoded, _symmetry(mixtures, encoded.atoms), BEAM_WIDTH)
+        found = search(self.network, encoded, symmetry(mixtures, encoded.atoms), BEAM_WIDTH)
         probabilities = found.log_probabilities.exp().tolist()
         rows: dict[int, list[int]] = defaultdict(list)
         owners = found.steps.mixture.tolist()
@@ -107,7 +107,8 @@ def _as_set(edits: Sequence[Edit]) -> frozenset[tuple[int, ...]]:
     return frozenset([anchor, *((min(e[:2]), max(e[:2]), e.label) for e in edits)])
 
 
-def _symmetry(mixtures: Sequence[tuple[str, ...]], like: Tensor) -> Tensor:
+def symmetry(mixtures: Sequence[tuple[str, ...]], like: Tensor) -> Tensor:
+    """The weights that `search` takes."""
     weights = np.zeros(like.shape[:2], np.float32)
     for row, mixture in enumerate(mixtures):
         own = [weight for smiles in mixture for weight in _symmetry_weights(smiles)]
