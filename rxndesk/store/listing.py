@@ -1,7 +1,7 @@
-"""A log entry as lists show it. It needs no database, so the window can import it cheaply."""
+"""The log as lists and filters show it. It needs no database, so it is cheap to import."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 
 @dataclass(frozen=True)
@@ -13,3 +13,44 @@ class Listed:
     product_smiles: str | None
     confidence: float | None
     yield_percent: float | None
+
+
+@dataclass(frozen=True)
+class LogFilter:
+    """An entry has to meet every part that is given."""
+
+    projects: tuple[str, ...] = ()
+    import_id: int | None = None
+    plate_id: int | None = None
+    since: date | None = None
+    until: date | None = None
+    """Both days are included. An entry without a date counts by the day it was logged."""
+
+
+@dataclass(frozen=True)
+class Sources:
+    projects: tuple[str, ...] = ()
+    imports: tuple[tuple[int, str], ...] = ()
+    """The number and file name of each import that has not been undone."""
+    plates: tuple[tuple[int, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Counts:
+    imported: int = 0
+    updated: int = 0
+    duplicate: int = 0
+    held: int = 0
+
+    @property
+    def read(self) -> int:
+        return self.imported + self.updated + self.duplicate + self.held
+
+
+@dataclass(frozen=True)
+class ListedImport:
+    id: int
+    created: datetime
+    file_name: str
+    counts: Counts
+    undone: bool

@@ -1,4 +1,4 @@
-"""The log of predictions."""
+"""The log: predictions, imported experiments and the wells of plates."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,15 +6,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
 from rxndesk.errors import InputError
 from rxndesk.paths import data_folder
 from rxndesk.prediction.results import Prediction
+from rxndesk.records import Record
 from rxndesk.store.database import explained, open_database, writing
-from rxndesk.store.listing import Listed
-from rxndesk.store.schema import Entry, StoredPrediction
+from rxndesk.store.listing import Listed, LogFilter, Sources
+from rxndesk.store.records import criteria, record_of, sources
+from rxndesk.store.schema import Entry, Measurement, StoredPrediction
 
 FILE_NAME = "log.sqlite"
 
@@ -30,8 +32,8 @@ class Log:
 
     def add(self, predictions: Sequence[Prediction]) -> list[int]:
         """Store all of these or none, and give their entries' numbers."""
-        entries = [_entry(prediction) for prediction in predictions]
-        with explained(self.path), Session(writing(self._engine)) as session, session.begin():
+        entries = [entry_of(prediction) for prediction in predictions]
+        with self.writing() as session:
             session.add_all(entries)
             session.flush()
             return [entry.id for entry in entries]
@@ -39,7 +41,7 @@ class Log:
     def prediction(self, entry_id: int) -> Prediction:
         """The prediction just as it was made, whatever the models would say now."""
         query = select(StoredPrediction.prediction_json).filter_by(entry_id=entry_id)
-        with self._reading() as session:
+        with self.reading() as session:
             stored = session.scalar(query)
         if stored is None:
             raise InputError(f"The log has no prediction number {entry_id}.")
@@ -56,29 +58,45 @@ class Log:
             .order_by(Entry.id.desc())
             .limit(count)
         )
-        with self._reading() as session:
+        with self.reading() as session:
             rows = session.execute(query).all()
         return [Listed(row[0], row[1].replace(tzinfo=UTC), *row[2:]) for row in rows]
 
-    def entries(self) -> Iterator[Entry]:
-        """Every entry with its prediction and measurements, oldest first, a few at a time."""
+    def records(self, wanted: LogFilter | None = None) -> Iterator[Record]:
+        """The entries that have a measurement, oldest first."""
+        measured = Entry.measurements.any(Measurement.percent.is_not(None))
+        return map(record_of, self.entries(measured, *criteria(wanted or LogFilter())))
+
+    def sources(self) -> Sources:
+        """What `records` can be filtered by."""
+        with self.reading() as session:
+            return sources(session)
+
+    def entries(self, *where: ColumnElement[bool]) -> Iterator[Entry]:
+        """Entries with their predictions and measurements, oldest first, a few at a time."""
         query = (
             select(Entry)
-            .where(Entry.deleted_utc.is_(None))
+            .where(Entry.deleted_utc.is_(None), *where)
             .options(selectinload(Entry.prediction), selectinload(Entry.measurements))
             .order_by(Entry.id)
             .execution_options(yield_per=_ROWS_AT_ONCE)
         )
-        with self._reading() as session:
+        with self.reading() as session:
             yield from session.scalars(query)
 
     @contextmanager
-    def _reading(self) -> Iterator[Session]:
+    def reading(self) -> Iterator[Session]:
         with explained(self.path), Session(self._engine) as session:
             yield session
 
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """One transaction, which any exception rolls back."""
+        with explained(self.path), Session(writing(self._engine)) as session, session.begin():
+            yield session
 
-def _entry(prediction: Prediction) -> Entry:
+
+def entry_of(prediction: Prediction) -> Entry:
     answer, estimate = prediction.answer, prediction.yield_estimate
     stored = StoredPrediction(
         product_model=prediction.product_model,

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from rxndesk.records import Measured
+
 
 class Base(DeclarativeBase):
     # SQLite alters a table by copying it, for which Alembic needs every constraint to have a name.
@@ -29,6 +31,10 @@ class Import(Base):
     file_name: Mapped[str]
     file_sha256: Mapped[str]
     mapping_json: Mapped[str]
+    imported: Mapped[int]
+    updated: Mapped[int]
+    duplicate: Mapped[int]
+    held: Mapped[int]
     undone_utc: Mapped[datetime | None]
 
 
@@ -55,15 +61,20 @@ class Entry(Base):
     conditions_text: Mapped[str]
     reaction_smiles: Mapped[str]
     """With the reagents that the conditions named, and any drawn product."""
+    product_is_predicted: Mapped[bool] = mapped_column(default=False)
+    """Whether the product in `reaction_smiles` is a model's and not the chemist's."""
     temperature_c: Mapped[float | None]
     time_h: Mapped[float | None]
     experiment_id: Mapped[str | None] = mapped_column(index=True)
-    """The user's own identifier, by which a repeated import finds the entry."""
     project: Mapped[str | None]
     performed_on: Mapped[date | None]
     notebook_page: Mapped[str | None]
     notes: Mapped[str | None]
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
+    import_key: Mapped[str | None]
+    """By this, a later import knows its own version of the entry."""
+    import_digest: Mapped[str | None]
+    """Of what was imported, so that an unchanged row does not overwrite later edits."""
     plate_id: Mapped[int | None] = mapped_column(ForeignKey("plates.id"))
     well: Mapped[str | None]
     deleted_utc: Mapped[datetime | None]
@@ -106,3 +117,17 @@ class Measurement(Base):
     assumed: Mapped[bool] = mapped_column(default=False)
     """Whether the number stands for a word such as `trace`."""
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
+
+    @classmethod
+    def of(cls, measured: Measured) -> "Measurement":
+        return cls(**vars(measured))
+
+
+class Revision(Base):
+    """What an entry was before an import updated it, for undoing that import."""
+
+    __tablename__ = "revisions"
+
+    import_id: Mapped[int] = mapped_column(ForeignKey("imports.id"), index=True)
+    entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id"), index=True)
+    previous_json: Mapped[str]

@@ -1,24 +1,24 @@
-"""Reading a table of text as people save it, with every cell kept as text."""
+"""Reading a table as people save it, with every cell kept as text."""
 
-import csv
-import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from rxndesk.errors import InputError
+from rxndesk.tables.cells import tidy
+from rxndesk.tables.grids import Line, Workbook, read_content, text_lines
 
-MAX_BYTES = 200_000_000
 MAX_TITLE_ROWS = 20
 
-_SEPARATORS = ",;\t"
-# What Excel writes on Western systems. Among all code pages, a lone “°” could be anything.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+Recognise = Callable[[str], float]
+"""How much a cell looks like the name of a column that the caller wants; 0 for not at all."""
 
-csv.field_size_limit(MAX_BYTES)  # An oversize cell is its own row's problem.
+# Of equals the first wins: in a table of one column, the tab is the one that splits no cell.
+_SEPARATORS = "\t,;"
+_SAMPLE_CHARACTERS = 1_000_000
+_UNIT = re.compile(r"[(\[]?(?:%|°[CF]|h|min|eq(?:uiv)?\.?|m?mol|mol ?%|m?g|m[lL])[)\]]?")
 
 
 @dataclass(frozen=True)
@@ -33,89 +33,135 @@ class Row:
 class Table:
     columns: tuple[str, ...]
     rows: list[Row]
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    """All the sheets of its workbook, if it is from one."""
 
     def find(self, name: str) -> int | None:
         """The place of the column with this name, in any letter case."""
-        places = [place for place, column in enumerate(self.columns) if _key(column) == name]
+        places = [place for place, column in enumerate(self.columns) if key(column) == name]
         if len(places) > 1:
             raise InputError(f"There are {len(places)} columns named “{name}”. Rename all but one.")
         return places[0] if places else None
 
+    def cells(self, place: int) -> Iterator[str]:
+        return (row.cells[place] for row in self.rows)
+
+
+def key(column: str) -> str:
+    """A column's name without what typing varies."""
+    return tidy(column).casefold()
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    content = read_content(path)
+    return content.sheets if isinstance(content, Workbook) else ()
+
 
 def read_table(path: Path, needed: str) -> Table:
-    """Read a table whose header is the first row that has the column `needed`.
+    """Read a table whose header is the first row that has the column `needed`."""
+    table = read_sheet(path, recognise=lambda cell: key(cell) == needed)
+    if needed not in map(key, table.columns):
+        start = ",".join(table.columns)[:80]
+        raise InputError(f"{path.name} has no column named “{needed}”. It starts with “{start}”.")
+    return table
+
+
+def read_sheet(
+    path: Path, sheet: str | None = None, recognise: Recognise = lambda cell: 0
+) -> Table:
+    """Read a CSV or TSV file, or a sheet of a workbook: by default, the first that has a table.
 
     Title rows above the header, and empty rows, are not data.
     """
-    text = _read_text(path)
-    headers = [(found, s) for s in _SEPARATORS if (found := _header(text, s, needed))]
-    if not headers:
-        first_line = text.strip().partition("\n")[0].strip()
-        seen = f"It starts with “{first_line[:80]}”." if first_line else "It is empty."
-        raise InputError(f"{path.name} has no column named “{needed}”. {seen}")
-    # In a table of one column every separator fits; the tab is the one that splits no cell.
-    (start, columns), separator = max(reversed(headers), key=lambda h: (-h[0][0], len(h[0][1])))
-    if len(columns) == 1:
-        separator = "\t"
-    records = islice(_records(text, separator, path.name), start + 1, None)
+    return as_table(read_content(path), path.name, sheet, recognise)
+
+
+def as_table(content: str | Workbook, name: str, sheet: str | None, recognise: Recognise) -> Table:
+    if isinstance(content, Workbook):
+        return _from_workbook(content, name, sheet, recognise)
+    if sheet:
+        raise InputError(f"{name} is not a workbook, so it has no sheet named “{sheet}”.")
+    start = content[:_SAMPLE_CHARACTERS]
+    headers = {s: _header(text_lines(start, s, name, strict=False), recognise) for s in _SEPARATORS}
+    separator = max(headers, key=lambda s: headers[s].fit)
+    return _table(text_lines(content, separator, name), headers[separator], name, separator)
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    names: list[str]
+    recognised: float = 0
+    rows_as_wide: int = 0
+
+    @property
+    def fit(self) -> tuple[float, int, int]:
+        return self.recognised, self.rows_as_wide, len(self.names)
+
+
+def _header(lines: Iterable[Line], recognise: Recognise) -> _Header:
+    """The line with the most wanted names or, failing that, the first that is nearly full."""
+    top = [(n, cells) for n, cells in islice(lines, MAX_TITLE_ROWS + 2) if _filled(cells)]
+    if not top:
+        return _Header(0, [])
+    widest = max(_filled(cells) for _, cells in top)
+
+    def rank(line: Line) -> tuple[float, bool]:
+        return sum(map(recognise, line[1])), _filled(line[1]) > 0.6 * widest
+
+    number, names = max(top, key=rank)
+    as_wide = sum(len(cells) == len(names) > 1 for n, cells in top if n >= number)
+    return _Header(number, names, rank((number, names))[0], as_wide)
+
+
+def _from_workbook(book: Workbook, name: str, sheet: str | None, recognise: Recognise) -> Table:
+    if sheet:
+        chosen = book.find(sheet)
+    else:
+        headers = {one: _header(book.lines(one), recognise) for one in book.sheets}
+        most = max((header.recognised for header in headers.values()), default=0)
+
+        def rank(one: str) -> tuple[bool, bool, bool]:
+            header = headers[one]
+            return header.recognised > most / 2, header.rows_as_wide > 1, bool(header.names)
+
+        chosen = max(headers, key=rank, default="")
+    lines = book.lines(chosen)
+    table = _table(lines, _header(lines, recognise), name, ",")
+    return Table(table.columns, table.rows, chosen, book.sheets)
+
+
+def _table(lines: Iterable[Line], header: _Header, name: str, separator: str) -> Table:
+    if not header.names:
+        raise InputError(f"{name} has no table. It is empty.")
+    columns = header.names
     rows = [
-        _row(line, cells, len(columns), separator) for line, cells in records if _is_data(cells)
+        _row(number, cells, len(columns), separator)
+        for number, cells in lines
+        # A lone pair of quotation marks is how a table of one column writes an empty cell.
+        if number > header.line and (cells == [""] or _filled(cells))
     ]
+    if rows and _are_units(rows[0].cells):
+        units = [unit.strip(" -()[]") for unit in rows.pop(0).cells]
+        columns = [f"{c} ({u})" if u else c for c, u in zip(columns, units, strict=True)]
     return Table(tuple(columns), rows)
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path.name} is too large (limit {MAX_BYTES // 1_000_000} MB).")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path.name} is not a text table. Save it as “CSV UTF-8”.")
-    return str(decoded)
+def _are_units(cells: Iterable[str]) -> bool:
+    said = [cell.strip() for cell in cells if cell.strip(" -")]
+    return bool(said) and all(map(_UNIT.fullmatch, said))
 
 
-def _header(text: str, separator: str, needed: str) -> tuple[int, list[str]] | None:
-    records = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-    )
-    for number, cells in enumerate(islice(records, MAX_TITLE_ROWS + 1)):
-        if needed in map(_key, cells):
-            return number, cells
-    return None
-
-
-def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line}: a quotation mark is not closed properly."
-        ) from error
-
-
-def _is_data(cells: list[str]) -> bool:
-    # A lone pair of quotation marks is how a table of one column writes an empty cell.
-    return cells == [""] or any(cell.strip() for cell in cells)
+def _filled(cells: Iterable[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
 
 
 def _row(line: int, cells: list[str], width: int, separator: str) -> Row:
-    if not any(cell.strip() for cell in cells[width:]):
+    if not _filled(cells[width:]):
         return Row(line, (*cells[:width], *[""] * (width - len(cells))))
     problem = (
         f"Line {line} has {len(cells)} cells for {width} columns. "
         f"Put quotation marks around a cell that holds “{separator}”."
     )
     return Row(line, (*cells[: width - 1], separator.join(cells[width - 1 :])), problem)
-
-
-def _key(column: str) -> str:
-    return column.strip().casefold()

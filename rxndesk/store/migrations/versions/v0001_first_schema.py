@@ -15,6 +15,7 @@ def upgrade() -> None:
         required={
             "created_utc": sa.DateTime,
             **dict.fromkeys(["file_name", "file_sha256", "mapping_json"], sa.String),
+            **dict.fromkeys(["imported", "updated", "duplicate", "held"], sa.Integer),
         },
         optional={"undone_utc": sa.DateTime},
     )
@@ -35,12 +36,13 @@ def upgrade() -> None:
         required={
             "created_utc": sa.DateTime,
             **dict.fromkeys(["input_text", "conditions_text", "reaction_smiles"], sa.String),
+            "product_is_predicted": sa.Boolean,
         },
         optional={
             **dict.fromkeys(["temperature_c", "time_h"], sa.Double),
             **dict.fromkeys(["experiment_id", "project", "notebook_page", "notes"], sa.String),
             **dict.fromkeys(["import_id", "plate_id"], sa.Integer),
-            "well": sa.String,
+            **dict.fromkeys(["import_key", "import_digest", "well"], sa.String),
             "performed_on": sa.Date,
             "deleted_utc": sa.DateTime,
         },
@@ -69,7 +71,16 @@ def upgrade() -> None:
         },
         optional={**dict.fromkeys(["percent", "low", "high"], sa.Double), "import_id": sa.Integer},
     )
+    _table(
+        "revisions",
+        _link("revisions", "import_id", "imports"),
+        _link("revisions", "entry_id", "entries"),
+        required={"import_id": sa.Integer, "entry_id": sa.Integer, "previous_json": sa.String},
+        optional={},
+    )
     for table, column in (
+        ("revisions", "entry_id"),
+        ("revisions", "import_id"),
         ("entries", "experiment_id"),
         ("entries", "import_id"),
         ("measurements", "entry_id"),

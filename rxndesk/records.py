@@ -1,0 +1,82 @@
+"""An experiment and its results, whether it comes from a user's table or from the log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from rxndesk.chem.conditions import Conditions, Item
+from rxndesk.chem.conditions import Kind as ItemKind
+from rxndesk.chem.reaction import Reaction
+
+_UNKNOWN = "“{}” is not a known reagent, so predictions leave it out. You can define it."
+
+
+class Kind(StrEnum):
+    """What was measured. The yields come first, the most telling at the top."""
+
+    ISOLATED = "isolated"
+    ASSAY = "assay"
+    AREA = "area"
+    CONVERSION = "conversion"
+    EE = "ee"
+
+
+YIELDS = (Kind.ISOLATED, Kind.ASSAY, Kind.AREA)
+
+
+@dataclass(frozen=True)
+class Measured:
+    kind: Kind
+    raw_text: str
+    percent: float
+    low: float | None = None
+    high: float | None = None
+    """With `low`, the bounds of a result such as `>95`. `percent` is then their middle."""
+    assumed: bool = False
+    """Whether the bounds stand for a word such as `trace`."""
+
+    @property
+    def flag(self) -> str:
+        return f"{self.percent:g}% is above 100%." if self.percent > 100 else ""
+
+
+@dataclass(frozen=True)
+class Record:
+    reaction: Reaction
+    """Its agents include every reagent that was given by name. It may have no product."""
+    conditions: str = ""
+    """The reagents, temperature and time in the user's words."""
+    temperature_c: float | None = None
+    time_h: float | None = None
+    measurements: tuple[Measured, ...] = ()
+    product_is_predicted: bool = False
+    experiment_id: str = ""
+    project: str = ""
+    performed_on: date | None = None
+    notebook_page: str = ""
+    notes: str = ""
+    unknown: tuple[str, ...] = ()
+    """Names in `conditions` that have no structure, and so are not among the agents."""
+    lines: tuple[int, ...] = ()
+    """Where it stands in its file, if it is from one."""
+    entry_id: int | None = None
+    """Its number in the log, if it is from there."""
+
+    def result(self, kinds: Sequence[Kind] = YIELDS) -> Measured | None:
+        """The latest measurement of the first of these kinds that it has. None are averaged."""
+        found = (one for kind in kinds for one in reversed(self.measurements) if one.kind == kind)
+        return next(found, None)
+
+    @property
+    def question(self) -> tuple[Reaction, Conditions]:
+        """What to give `Predictor.predict_many`."""
+        items = (
+            Item(ItemKind.TEMPERATURE, (0, 0), "", temperature_c=self.temperature_c),
+            Item(ItemKind.TIME, (0, 0), "", time_h=self.time_h),
+        )
+        warnings = (
+            Item(ItemKind.UNKNOWN, (0, 0), name, name=name, warning=_UNKNOWN.format(name))
+            for name in self.unknown
+        )
+        return self.reaction, Conditions(self.conditions, (*items, *warnings))
