@@ -100,7 +100,7 @@ def edits() -> None:
 @click.option("--workers", default=2, show_default=True)
 def edits_prepare(data: Path, run: Path, workers: int) -> None:
     """Turn the mapped patent reactions into examples."""
-    print_json(prepare_edits(data, run / "examples", workers))
+    print_json(prepare_edits(data, run, workers))
 
 
 @edits.command("train")

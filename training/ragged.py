@@ -32,6 +32,9 @@ class Records:
             if not name.endswith(".lengths")
         }
 
+    def __len__(self) -> int:
+        return len(next(iter(self._starts.values()))) - 1
+
     def __getitem__(self, row: int) -> Record:
         return {name: self._arrays[name][s[row] : s[row + 1]] for name, s in self._starts.items()}
 

@@ -21,6 +21,8 @@ BOND_LABELS = {bond_type: label for label, bond_type in BOND_TYPES.items()}
 FIRST_STATE = AROMATIC + 1
 STATES = [(charge, hydrogens) for charge in (-1, 0, 1) for hydrogens in range(4)]
 LABEL_COUNT = FIRST_STATE + len(STATES)
+TWICE = SINGLE
+"""As the label of a lone edit of one atom: its molecule reacts twice, so add a second copy."""
 MAX_EDITS = 10
 """Forming an aromatic ring takes this many. More nearly always means a wrong atom map."""
 

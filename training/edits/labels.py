@@ -107,8 +107,8 @@ def _inputs(
             names.append(canonical_smiles(part))
         else:
             others.append(Component(Chem.CanonSmiles(Chem.MolToSmiles(part))))
-    if len(set(names)) < len(names):
-        raise UnusableRow("one reactant is used twice")
+    if len(set(names)) < len(names) - 1:
+        raise UnusableRow("too many repeated reactants")
     return partners, sources, tuple(name for name in species(others) if name not in names)
 
 

@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.chem.edits import AROMATIC, FIRST_STATE, LABEL_COUNT
+from rxndesk.chem.edits import AROMATIC, FIRST_STATE, LABEL_COUNT, TWICE
 from rxndesk.models.graphs import Graph
 from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs, feed_forward
 
@@ -170,10 +170,10 @@ class EditNetwork(nn.Module):
         scores: Tensor = self.label_head(torch.cat([steps.state, *pair, _one_hot(relation)], 1))
         labels = torch.arange(LABEL_COUNT, device=scores.device)
         current = relation.masked_fill(relation > AROMATIC, 0)
-        impossible = (labels >= FIRST_STATE) != (first == second)[:, None]
-        return scores.masked_fill(impossible | (labels == current[:, None]), EXCLUDED).log_softmax(
-            1
-        )
+        one_atom, at_start = (first == second)[:, None], steps.context[:, :1, 2] == UNSET
+        possible = ((labels >= FIRST_STATE) == one_atom) & (labels != current[:, None])
+        possible |= (labels == TWICE) & one_atom & at_start
+        return scores.masked_fill(~possible, EXCLUDED).log_softmax(1)
 
     def advance(
         self, encoded: Encoded, steps: Steps, first: Tensor, second: Tensor, label: Tensor
