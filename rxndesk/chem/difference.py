@@ -4,17 +4,18 @@ The paper compares sets. This compares counts, so that losing one of two like gr
 Agents stand apart: a product that is also the solvent is still gained.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from rdkit import Chem
 
 from rxndesk.chem.normal_form import normalise
 from rxndesk.chem.reaction import Component, Reaction, canonical_smiles, molecule
-from rxndesk.chem.shingles import MAX_RADIUS, Shingle, molecule_shingles
+from rxndesk.chem.shingles import MAX_RADIUS, Subgraph, name_of, subgraphs
 from rxndesk.errors import InputError
 
 _ORIGIN = "origin"
@@ -49,24 +50,33 @@ def shingle_difference(reaction: Reaction, radius: int = MAX_RADIUS) -> Differen
     """The shingles, up to `radius`, that differ between the reactants and the products."""
     if not 1 <= radius <= MAX_RADIUS:
         raise InputError(f"The radius must be from 1 to {MAX_RADIUS}.")
-    before, after = _counts(reaction.reactants), _counts(reaction.products)
+    # Most shingles cancel by description, so only the others have to be named.
+    extra: dict[str, int] = {}
+    for side, sign in ((reaction.reactants, 1), (reaction.products, -1)):
+        for component in side:
+            for description, found in _occurrences(component.smiles).items():
+                extra[description] = extra.get(description, 0) + sign * len(found)
+    lost = {description: name_of(description) for description, n in extra.items() if n > 0}
+    gained = {description: name_of(description) for description, n in extra.items() if n < 0}
+    surplus: dict[str, int] = {}
+    for description, name in chain(lost.items(), gained.items()):
+        surplus[name] = surplus.get(name, 0) + extra[description]
     return Difference(
-        _changes(reaction.reactants, _surplus(before, after), radius),
-        _changes(reaction.products, _surplus(after, before), radius),
+        _changes(reaction.reactants, lost, surplus, radius),
+        _changes(reaction.products, gained, {name: -n for name, n in surplus.items()}, radius),
     )
 
 
 @lru_cache(maxsize=4096)
-def _occurrences(smiles: str) -> dict[str, list[Shingle]]:
-    """The shingles of a component's normal form by name, on the atoms of the component itself."""
-    by_name = defaultdict(list)
+def _occurrences(smiles: str) -> dict[str, tuple[Subgraph, ...]]:
+    """The shingles of a component's normal form by description, on the component's own atoms."""
+    found: dict[str, tuple[Subgraph, ...]] = {}
     for species, origins in _species_atoms(smiles):
-        for shingle in molecule_shingles(species):
+        for one in subgraphs(species):
             if origins:
-                atoms = tuple(origins[atom] for atom in shingle.atoms if origins[atom] >= 0)
-                shingle = shingle._replace(atoms=atoms)
-            by_name[shingle.smiles].append(shingle)
-    return dict(by_name)
+                one = *one[:2], tuple(origins[atom] for atom in one[2] if origins[atom] >= 0)
+            found[one[0]] = (*found.get(one[0], ()), one)
+    return found
 
 
 def _species_atoms(smiles: str) -> list[tuple[str, list[int] | None]]:
@@ -89,40 +99,39 @@ def _species_atoms(smiles: str) -> list[tuple[str, list[int] | None]]:
     return found
 
 
-def _surplus(side: dict[str, int], other: dict[str, int]) -> dict[str, int]:
-    return {
-        name: extra for name, count in side.items() if (extra := count - other.get(name, 0)) > 0
-    }
-
-
-def _counts(side: Sequence[Component]) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for component in side:
-        for name, found in _occurrences(component.smiles).items():
-            counts[name] = counts.get(name, 0) + len(found)
-    return counts
-
-
-def _changes(side: Sequence[Component], surplus: dict[str, int], radius: int) -> tuple[Change, ...]:
+def _changes(
+    side: Sequence[Component], names: dict[str, str], surplus: dict[str, int], radius: int
+) -> tuple[Change, ...]:
     """Place each surplus. Of several like occurrences, those at the other changes are chosen."""
     found: dict[str, list[Occurrence]] = defaultdict(list)
-    radii = {}
+    radii: dict[str, int] = {}
     for place, component in enumerate(side):
-        shingles = _occurrences(component.smiles)
-        for name in shingles.keys() & surplus.keys():
-            radii[name] = shingles[name][0].radius
-            found[name] += [Occurrence(place, shingle.atoms) for shingle in shingles[name]]
-    lit = [[0] * component.mol.GetNumAtoms() for component in side]
+        for description, own in _occurrences(component.smiles).items():
+            if (name := names.get(description)) and surplus[name] > 0:
+                for _, size, atoms in own:
+                    found[name].append(Occurrence(place, atoms))
+                    radii[name] = min(size, radii.get(name, size))
+    if ambiguous := [name for name, own in found.items() if len(own) > surplus[name]]:
+        _choose(found, ambiguous, surplus)
+    return tuple(
+        [Change(n, radii[n], tuple(found[n])) for n in sorted(found) if radii[n] <= radius]
+    )
+
+
+def _choose(
+    found: dict[str, list[Occurrence]], ambiguous: list[str], surplus: dict[str, int]
+) -> None:
+    lit: dict[int, Counter[int]] = defaultdict(Counter)
+
+    def light(occurrences: list[Occurrence]) -> None:
+        for place, atoms in occurrences:
+            lit[place].update(atoms)
 
     def nearness(one: Occurrence) -> int:
         return sum(map(lit[one.component].__getitem__, one.atoms))
 
-    for name in sorted(
-        found, key=lambda n: (len(found[n]) > surplus[n], -len(found[n][0].atoms), n)
-    ):
-        if len(found[name]) > surplus[name]:
-            found[name] = sorted(found[name], key=nearness, reverse=True)[: surplus[name]]
-        for place, atoms in found[name]:
-            for atom in atoms:
-                lit[place][atom] += 1
-    return tuple(Change(n, radii[n], tuple(found[n])) for n in sorted(found) if radii[n] <= radius)
+    for name in found.keys() - ambiguous:
+        light(found[name])
+    for name in sorted(ambiguous, key=lambda name: (-len(found[name][0].atoms), name)):
+        found[name] = sorted(found[name], key=nearness, reverse=True)[: surplus[name]]
+        light(found[name])

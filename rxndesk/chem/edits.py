@@ -49,6 +49,10 @@ class Outcome:
     """The atoms of the mixture that ended up in the product."""
 
 
+def asks_for_a_copy(edits: Sequence[Edit]) -> bool:
+    return edits[0].first == edits[0].second and edits[0].label == TWICE
+
+
 def usual_state(before: Chem.Atom, labels: Sequence[int]) -> tuple[int, int]:
     """The charge and hydrogens of an atom that now has these bonds, unless an edit says more."""
     element = before.GetAtomicNum()

@@ -1,5 +1,6 @@
 """The one parser: from text or from drawn molecules to a valid Reaction."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
@@ -20,6 +21,8 @@ MAX_RINGS = 200
 
 _ROLES = ("Reactant", "Agent", "Product")
 _STEREO_GROUP_TYPES = {"&": Chem.StereoGroupType.STEREO_AND, "o": Chem.StereoGroupType.STEREO_OR}
+_SIGNS = re.compile(r"(?:\+{3,8}|-{3,8})(?=[]:])")
+"""Daylight's [Fe+++], which RDKit reads only as [Fe+3]."""
 _WILDCARD = Chem.MolFromSmarts("[#0]")
 _AS_WRITTEN = Chem.SmilesParserParams()
 _AS_WRITTEN.sanitize = _AS_WRITTEN.removeHs = _AS_WRITTEN.parseName = False
@@ -130,7 +133,9 @@ def _component(piece: _Piece, label: str) -> Component:
 
 def _read(smiles: str) -> Chem.Mol | None:
     # RDKit trims characters outside ASCII from the ends without a word.
-    return Chem.MolFromSmiles(smiles, _AS_WRITTEN) if smiles.isascii() else None
+    if not smiles.isascii():
+        return None
+    return Chem.MolFromSmiles(_SIGNS.sub(lambda m: f"{m[0][0]}{len(m[0])}", smiles), _AS_WRITTEN)
 
 
 @lru_cache(maxsize=8192)

@@ -5,6 +5,7 @@ SMILES that gives each atom's element, charge, isotope, aromaticity and hydrogen
 bonds to the rest of the molecule open. Stereochemistry is not part of it.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,11 +24,16 @@ _BOND_SYMBOLS = {
     Chem.BondType.AROMATIC: ":",
 }
 _BOND_TYPES = {symbol: kind for kind, symbol in _BOND_SYMBOLS.items()} | {"-": Chem.BondType.SINGLE}
+_BOND = re.compile(r"(\D)(\d+)")
 
 _Bonds = list[list[tuple[int, str]]]
-_Description = tuple[str | int, ...]
-"""A subgraph in full: each atom's label, then a place and a symbol for each bond to an earlier
-atom. Equal descriptions are equal shingles, so most names come from a cache."""
+
+Subgraph = tuple[str, int, tuple[int, ...]]
+"""A shingle that is not named yet: its description, radius and atoms.
+
+A description has a word for each atom: its label, then a symbol and a place for each bond to an
+earlier atom. Equal descriptions are equal shingles, and cost far less than a canonical name.
+"""
 
 
 class Shingle(NamedTuple):
@@ -39,38 +45,51 @@ class Shingle(NamedTuple):
 @lru_cache(maxsize=4096)
 def molecule_shingles(smiles: str) -> tuple[Shingle, ...]:
     """Every occurrence of a shingle. A set of atoms counts once, at its smallest radius."""
+    return tuple(Shingle(name_of(text), radius, atoms) for text, radius, atoms in subgraphs(smiles))
+
+
+def subgraphs(smiles: str) -> list[Subgraph]:
     mol = molecule(smiles)
     labels, bonds = _labelled_graph(mol)
-    found: dict[frozenset[int], Shingle] = {}
+    found: dict[frozenset[int], Subgraph] = {}
     for ring in mol.GetRingInfo().AtomRings():
-        description: list[str | int] = []
-        _extend(description, {}, ring, labels, bonds)
-        found[frozenset(ring)] = Shingle(_name(tuple(description)), RING, ring)
-    for centre, label in enumerate(labels):
-        description, places, shell = [label], {centre: 0}, [centre]
+        found[frozenset(ring)] = _extend("", {}, ring, labels, bonds)[0], RING, ring
+    for centre, description in enumerate(labels):
+        places, shell = {centre: "0"}, [other for other, _ in bonds[centre]]
         for radius in range(1, MAX_RADIUS + 1):
-            shell = [other for atom in shell for other, _ in bonds[atom] if other not in places]
-            _extend(description, places, shell, labels, bonds)
+            description, shell = _extend(description, places, shell, labels, bonds)
             members = frozenset(places)
-            if members not in found or radius < found[members].radius:
-                found[members] = Shingle(_name(tuple(description)), radius, tuple(places))
-    return tuple(found.values())
+            if members not in found or radius < found[members][1]:
+                found[members] = description, radius, tuple(places)
+    return list(found.values())
+
+
+@lru_cache(maxsize=200_000)
+def name_of(description: str) -> str:
+    """Rebuilt apart from its molecule, so that nothing outside the shingle can affect the name."""
+    fragment = Chem.RWMol()
+    add_atom, add_bond = fragment.AddAtom, fragment.AddBond
+    for atom, bonds in map(_read_word, description.split()):
+        last = add_atom(atom)
+        for place, kind in bonds:
+            add_bond(place, last, kind)
+    fragment.SetIntProp("_StereochemDone", 1)  # There is none to look for.
+    return str(Chem.MolToSmiles(fragment)).replace(":1]", "]").replace(":2]", "]")
 
 
 def _labelled_graph(mol: Chem.Mol) -> tuple[list[str], _Bonds]:
-    labels = [
-        mol.GetAtomWithIdx(index).GetSmarts(allHsExplicit=True).replace("@", "")
-        for index in range(mol.GetNumAtoms())
-    ]
+    atoms = map(mol.GetAtomWithIdx, range(mol.GetNumAtoms()))
+    # Given by keyword, allHsExplicit takes twice as long.
+    labels = [" " + atom.GetSmarts(False, True).replace("@", "") for atom in atoms]
     bonds: _Bonds = [[] for _ in labels]
     for bond in map(mol.GetBondWithIdx, range(mol.GetNumBonds())):
         begin, end = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
         symbol = _BOND_SYMBOLS.get(bond.GetBondType(), "-")
         bonds[begin].append((end, symbol))
         bonds[end].append((begin, symbol))
-    # Walking neighbours in a chemical order makes like surroundings share one cached name.
+    # Walking neighbours in a chemical order gives like surroundings the same description.
     looks = [
-        (label, sorted([labels[i] for i, _ in own]))
+        label + "".join(sorted([labels[i] for i, _ in own]))
         for label, own in zip(labels, bonds, strict=True)
     ]
     for own in bonds:
@@ -79,40 +98,27 @@ def _labelled_graph(mol: Chem.Mol) -> tuple[list[str], _Bonds]:
 
 
 def _extend(
-    description: list[str | int],
-    places: dict[int, int],
-    atoms: Sequence[int],
-    labels: list[str],
-    bonds: _Bonds,
-) -> None:
-    """Add atoms to a description, and note the place that each takes in it."""
+    description: str, places: dict[int, str], atoms: Sequence[int], labels: list[str], bonds: _Bonds
+) -> tuple[str, list[int]]:
+    """Add atoms to a description, noting each one's place. Also gives the atoms next beyond."""
+    beyond = []
     for atom in atoms:
         if atom not in places:
-            description.append(labels[atom])
+            description += labels[atom]
             for other, symbol in bonds[atom]:
                 if other in places:
-                    description += places[other], symbol
-            places[atom] = len(places)
+                    description += symbol + places[other]
+                else:
+                    beyond.append(other)
+            places[atom] = str(len(places))
+    return description, beyond
 
 
-@lru_cache(maxsize=200_000)
-def _name(description: _Description) -> str:
-    """Rebuilt apart from its molecule, so that nothing outside the shingle can affect the name."""
-    fragment = Chem.RWMol()
-    items = iter(description)
-    last = -1
-    for item in items:
-        if isinstance(item, str):
-            last = fragment.AddAtom(_atom(item))
-        else:
-            fragment.AddBond(item, last, _BOND_TYPES[str(next(items))])
-    return str(Chem.MolToSmiles(fragment)).replace(":1]", "]").replace(":2]", "]")
-
-
-@lru_cache(maxsize=1024)
-def _atom(label: str) -> Chem.Atom:
-    atom = Chem.AtomFromSmiles(label)
+@lru_cache(maxsize=16_384)
+def _read_word(word: str) -> tuple[Chem.Atom, tuple[tuple[int, Chem.BondType], ...]]:
+    label, bonds = word.split("]")
+    atom = Chem.AtomFromSmiles(f"{label}]")
     # RDKit's canonical order ignores aromaticity that no bond shows, but it heeds map numbers.
     # They also keep every atom in brackets, with its hydrogens.
     atom.SetAtomMapNum(1 if atom.GetIsAromatic() else 2)
-    return atom
+    return atom, tuple((int(place), _BOND_TYPES[symbol]) for symbol, place in _BOND.findall(bonds))
