@@ -15,6 +15,9 @@ class Step:
     values: dict[str, float] = field(default_factory=dict)
     """Figures to plot while the job runs, such as losses."""
 
+    def __str__(self) -> str:
+        return f"{self.doing}: {self.done:,} of {self.total:,}" if self.total else f"{self.doing}…"
+
 
 Progress = Callable[[Step], None]
 """A job calls this at least once a second. To cancel the job, raise from it."""

@@ -9,8 +9,6 @@ from rxndesk.chem.conditions import Conditions, Item
 from rxndesk.chem.conditions import Kind as ItemKind
 from rxndesk.chem.reaction import Reaction
 
-_UNKNOWN = "“{}” is not a known reagent, so predictions leave it out. You can define it."
-
 
 class Kind(StrEnum):
     """What was measured. The yields come first, the most telling at the top."""
@@ -38,7 +36,7 @@ class Measured:
 
     @property
     def flag(self) -> str:
-        return f"{self.percent:g}% is above 100%." if self.percent > 100 else ""
+        return "The result is above 100%." if self.percent > 100 else ""
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,7 @@ class Record:
     notes: str = ""
     unknown: tuple[str, ...] = ()
     """Names in `conditions` that have no structure, and so are not among the agents."""
+    warnings: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
     """Where it stands in its file, if it is from one."""
     entry_id: int | None = None
@@ -68,15 +67,12 @@ class Record:
         found = (one for kind in kinds for one in reversed(self.measurements) if one.kind == kind)
         return next(found, None)
 
-    @property
-    def question(self) -> tuple[Reaction, Conditions]:
+    def question(self, added: Conditions) -> tuple[Reaction, Conditions]:
         """What to give `Predictor.predict_many`."""
-        items = (
-            Item(ItemKind.TEMPERATURE, (0, 0), "", temperature_c=self.temperature_c),
-            Item(ItemKind.TIME, (0, 0), "", time_h=self.time_h),
-        )
-        warnings = (
-            Item(ItemKind.UNKNOWN, (0, 0), name, name=name, warning=_UNKNOWN.format(name))
-            for name in self.unknown
-        )
-        return self.reaction, Conditions(self.conditions, (*items, *warnings))
+        own = [Item(ItemKind.NOTE, (0, 0), "", warning=warning) for warning in self.warnings]
+        if self.temperature_c is not None:
+            own.append(Item(ItemKind.TEMPERATURE, (0, 0), "", temperature_c=self.temperature_c))
+        if self.time_h is not None:
+            own.append(Item(ItemKind.TIME, (0, 0), "", time_h=self.time_h))
+        text = ", ".join(filter(None, [self.conditions, added.text]))
+        return self.reaction, Conditions(text, (*own, *added.items))

@@ -1,18 +1,23 @@
 """Predicting a table: one row out for each row in, in order."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rxndesk.chem.conditions import Conditions, parse_conditions
-from rxndesk.chem.formats import Scheme, read_text
-from rxndesk.chem.reagents import ReagentBook
-from rxndesk.errors import InputError, RxnDeskError
-from rxndesk.jobs.single import conditions_of, not_logged, only_scheme, with_warnings
+from rxndesk.errors import RxnDeskError
+from rxndesk.jobs.single import not_logged, with_warnings
 from rxndesk.prediction.results import CANDIDATES, Prediction
+from rxndesk.progress import Progress, Step, silently
 from rxndesk.store.log import Log
-from rxndesk.tables.reading import Row, Table, read_table
+from rxndesk.tables.experiments import Outcome
+from rxndesk.tables.mapping import Column, Field, Mapping
+from rxndesk.tables.opening import open_table
+from rxndesk.tables.reading import Table
+from rxndesk.tables.records import choose_mapping, outcomes
+from rxndesk.tables.settling import check_complete, settle
 from rxndesk.tables.writing import Cell, write_table
 
 if TYPE_CHECKING:
@@ -27,92 +32,91 @@ COLUMNS = (
 Only = Literal["products", "yield"] | None
 
 _ROWS_AT_ONCE = 256
+_NOT_ASKED = (Field.RESULT, Field.RESULT_KIND, Field.DATE, Field.STATUS)
 
 
 @dataclass
 class Tally:
     rows: int
-    done: int = 0
     failed: int = 0
 
 
-def read_reactions(path: Path) -> Table:
-    return read_table(path, needed="reaction")
+@dataclass(frozen=True)
+class Questions:
+    table: Table
+    mapping: Mapping
+
+
+def read_questions(
+    path: Path, sheet: str | None = None, mapping: Mapping | None = None
+) -> Questions:
+    """Columns mean what they do to an import, so a model is asked just as it was taught."""
+    table = open_table(path, sheet, mapping)
+    table.find("reaction")  # refuses two such columns
+    mapping, _ = choose_mapping(table, mapping)
+    # A result or a date that would hold an import's row is no reason to refuse a prediction.
+    columns = tuple(Column(c.name) if c.field in _NOT_ASKED else c for c in mapping.columns)
+    check_complete(mapping)
+    return Questions(table, settle(replace(mapping, columns=columns, keep_unknown=True), table))
 
 
 def predict_table(
     predictor: "Predictor",
-    table: Table,
+    questions: Questions,
     output: Path,
     *,
     conditions: str = "",
     only: Only = None,
-    progress: Callable[[Tally], None] = lambda tally: None,
+    progress: Progress = silently,
 ) -> Tally:
     """Predict, log and write. `conditions` are added to every row's own.
 
     To cancel, raise from `progress`: no output is left, and finished rows stay in the log.
     """
+    table, common = questions.table, parse_conditions(conditions)
     tally = Tally(len(table.rows))
-    read = _reader(table, conditions)
 
     def rows() -> Iterator[list[Cell]]:
-        for start in range(0, len(table.rows), _ROWS_AT_ONCE):
-            chunk = table.rows[start : start + _ROWS_AT_ONCE]
-            for row, result in zip(chunk, _predict(predictor, chunk, read, only), strict=True):
-                tally.done += 1
-                tally.failed += isinstance(result, InputError)
-                yield [*row.cells, *_cells(result, only)]
-            progress(tally)
+        # The rows of an experiment may lie apart, so an answer waits for each one's turn.
+        waiting: dict[int, list[Cell]] = {}
+        experiments = outcomes(table, questions.mapping)
+        for done, row in enumerate(table.rows):
+            while row.line not in waiting:
+                progress(Step("Predicting", done, tally.rows))
+                chunk = list(islice(experiments, _ROWS_AT_ONCE))
+                for one, result in zip(
+                    chunk, _predict(predictor, chunk, common, only), strict=True
+                ):
+                    tally.failed += len(one.rows) * isinstance(result, str)
+                    waiting |= dict.fromkeys((own.line for own in one.rows), _cells(result, only))
+            yield [*row.cells, *waiting.pop(row.line)]
 
     own = [f"{name}_input" if name in COLUMNS else name for name in table.columns]
     write_table(output, [*own, *COLUMNS], rows())
     return tally
 
 
-_Read = tuple[Scheme, Conditions] | InputError
-
-
-def _reader(table: Table, common: str) -> Callable[[Row], _Read]:
-    reaction_at, conditions_at = table.find("reaction") or 0, table.find("conditions")
-    book = ReagentBook.load()
-    parse_conditions(common, book)  # If these are refused, every row would be.
-
-    def read(row: Row) -> _Read:
-        if row.problem or not row.cells[reaction_at].strip():
-            return InputError(row.problem or "The reaction cell is empty.")
-        own = "" if conditions_at is None else row.cells[conditions_at].strip()
-        try:
-            scheme = only_scheme(read_text(row.cells[reaction_at]))
-            return scheme, conditions_of(scheme, own, common, book=book)
-        except InputError as error:
-            return error
-
-    return read
-
-
 def _predict(
-    predictor: "Predictor", rows: Sequence[Row], read: Callable[[Row], _Read], only: Only
-) -> list[Prediction | InputError]:
-    inputs = [read(row) for row in rows]
-    readable = [one for one in inputs if not isinstance(one, InputError)]
-    made = predictor.predict_many(
-        [(scheme.reaction, conditions) for scheme, conditions in readable],
-        "nothing" if only == "products" else "the answer",
-    )
-    made = [with_warnings(p, scheme.notes) for p, (scheme, _) in zip(made, readable, strict=True)]
+    predictor: "Predictor", experiments: Sequence[Outcome], common: Conditions, only: Only
+) -> list[Prediction | str]:
+    """For each, a prediction or the reason why there is none."""
+    asked = [one.record.question(common) for one in experiments if one.record]
+    made = predictor.predict_many(asked, "nothing" if only == "products" else "the answer")
     try:
         Log().add(made)
     except RxnDeskError as error:
         made = [with_warnings(prediction, [not_logged(error)]) for prediction in made]
     predictions = iter(made)
-    return [one if isinstance(one, InputError) else next(predictions) for one in inputs]
+    return [
+        next(predictions) if one.record else " ".join(dict.fromkeys(p.reason for p in one.problems))
+        for one in experiments
+    ]
 
 
-def _cells(result: Prediction | InputError, only: Only) -> list[Cell]:
+def _cells(result: Prediction | str, only: Only) -> list[Cell]:
     cells: dict[str, Cell] = dict.fromkeys(COLUMNS)
-    if isinstance(result, InputError):
-        return list((cells | {"error": str(result)}).values())
+    if isinstance(result, str):
+        return list((cells | {"error": result}).values())
     for rank, candidate in enumerate(() if only == "yield" else result.products, start=1):
         cells[f"product_{rank}"] = candidate.smiles
         cells[f"confidence_{rank}"] = round(candidate.confidence, 4)

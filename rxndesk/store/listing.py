@@ -46,6 +46,9 @@ class Counts:
     def read(self) -> int:
         return self.imported + self.updated + self.duplicate + self.held
 
+    def __str__(self) -> str:
+        return ", ".join(f"{n:,} {name}" for name, n in ({"read": self.read} | vars(self)).items())
+
 
 @dataclass(frozen=True)
 class ListedImport:

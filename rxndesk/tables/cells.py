@@ -64,9 +64,14 @@ _BETWEEN = re.compile(r" ?(?:[;/(]|, |(?<!\d),|and ) ?")
 
 def tidy(text: str) -> str:
     """A cell without what typing and exporting vary, such as full-width digits and odd spaces."""
-    words = unicodedata.normalize("NFKC", plain(text)).replace("\0", "").split()
-    # An apostrophe is how a spreadsheet, and `write_table`, marks text that starts like a formula.
-    return re.sub(r"^'(?=[-=+@])", "", " ".join(words))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", plain(text))
+    return unescaped(" ".join(text.replace("\0", "").split()))
+
+
+def unescaped(text: str) -> str:
+    """A spreadsheet, like `write_table`, puts an apostrophe before what starts like a formula."""
+    return text[1:] if text.startswith(("'-", "'=", "'+", "'@")) else text
 
 
 def is_missing(text: str) -> bool:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 
 from rxndesk.errors import InputError
 from rxndesk.tables.cells import tidy
-from rxndesk.tables.grids import Line, Workbook, read_content, text_lines
+from rxndesk.tables.grids import Line, Workbook, text_lines
 
 MAX_TITLE_ROWS = 20
 
@@ -36,6 +35,7 @@ class Table:
     sheet: str = ""
     sheets: tuple[str, ...] = ()
     """All the sheets of its workbook, if it is from one."""
+    header_line: int = 0
 
     def find(self, name: str) -> int | None:
         """The place of the column with this name, in any letter case."""
@@ -53,31 +53,11 @@ def key(column: str) -> str:
     return tidy(column).casefold()
 
 
-def sheet_names(path: Path) -> tuple[str, ...]:
-    content = read_content(path)
-    return content.sheets if isinstance(content, Workbook) else ()
-
-
-def read_table(path: Path, needed: str) -> Table:
-    """Read a table whose header is the first row that has the column `needed`."""
-    table = read_sheet(path, recognise=lambda cell: key(cell) == needed)
-    if needed not in map(key, table.columns):
-        start = ",".join(table.columns)[:80]
-        raise InputError(f"{path.name} has no column named “{needed}”. It starts with “{start}”.")
-    return table
-
-
-def read_sheet(
-    path: Path, sheet: str | None = None, recognise: Recognise = lambda cell: 0
-) -> Table:
-    """Read a CSV or TSV file, or a sheet of a workbook: by default, the first that has a table.
-
-    Title rows above the header, and empty rows, are not data.
-    """
-    return as_table(read_content(path), path.name, sheet, recognise)
-
-
 def as_table(content: str | Workbook, name: str, sheet: str | None, recognise: Recognise) -> Table:
+    """A CSV or TSV text, or a sheet of a workbook: by default, the first that has a table.
+
+    Title rows above the header, repeats of the header and empty rows are not data.
+    """
     if isinstance(content, Workbook):
         return _from_workbook(content, name, sheet, recognise)
     if sheet:
@@ -129,7 +109,7 @@ def _from_workbook(book: Workbook, name: str, sheet: str | None, recognise: Reco
         chosen = max(headers, key=rank, default="")
     lines = book.lines(chosen)
     table = _table(lines, _header(lines, recognise), name, ",")
-    return Table(table.columns, table.rows, chosen, book.sheets)
+    return replace(table, sheet=chosen, sheets=book.sheets)
 
 
 def _table(lines: Iterable[Line], header: _Header, name: str, separator: str) -> Table:
@@ -140,12 +120,12 @@ def _table(lines: Iterable[Line], header: _Header, name: str, separator: str) ->
         _row(number, cells, len(columns), separator)
         for number, cells in lines
         # A lone pair of quotation marks is how a table of one column writes an empty cell.
-        if number > header.line and (cells == [""] or _filled(cells))
+        if number > header.line and (cells == [""] or _filled(cells)) and cells != header.names
     ]
     if rows and _are_units(rows[0].cells):
         units = [unit.strip(" -()[]") for unit in rows.pop(0).cells]
         columns = [f"{c} ({u})" if u else c for c, u in zip(columns, units, strict=True)]
-    return Table(tuple(columns), rows)
+    return Table(tuple(columns), rows, header_line=header.line)
 
 
 def _are_units(cells: Iterable[str]) -> bool:

@@ -87,7 +87,7 @@ def test_not_detected_means_what_the_user_said():
 
 def test_a_little_above_100_is_kept_and_flagged():
     [one] = read("103")
-    assert (one.percent, one.flag) == (103, "103% is above 100%.")
+    assert (one.percent, one.flag) == (103, "The result is above 100%.")
 
 
 @pytest.mark.parametrize(

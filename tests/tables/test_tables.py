@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from rxndesk import InputError, RxnDeskError
-from rxndesk.tables.reading import read_table
+from rxndesk.tables.opening import open_table
 from rxndesk.tables.writing import write_table
 
 CLEAN = 'reaction,conditions\nCCO.CC(=O)Cl,"DCM, 0 °C"\nCCN.CI,\n'
@@ -12,7 +12,7 @@ CLEAN = 'reaction,conditions\nCCO.CC(=O)Cl,"DCM, 0 °C"\nCCN.CI,\n'
 def read(tmp_path, content):
     path = tmp_path / "in.csv"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_table(path, needed="reaction")
+    return open_table(path)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,6 @@ def test_a_row_with_too_many_cells_keeps_them_and_says_so(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("smiles,yield\nCCO,5\n", "no column named “reaction”. It starts with “smiles,yield”"),
         ("", "It is empty"),
         ('reaction,note\nCCO,a\nCCN,"b\nCCC,c\n', "line 3: a quotation mark"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08\x00\x81\x8d", "not a text table"),
