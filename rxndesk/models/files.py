@@ -58,6 +58,10 @@ class ModelFile:
     card: ModelCard
     tensors: "dict[str, Tensor]"
 
+    @property
+    def name(self) -> str:
+        return self.version.rpartition("@")[0]
+
 
 def save_model(path: Path, card: ModelCard, tensors: "Mapping[str, Tensor]") -> None:
     """Single precision is halved. Other types are kept."""

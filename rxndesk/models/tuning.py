@@ -71,8 +71,6 @@ class Verdict:
     notes: tuple[str, ...] = ()
     parity: tuple[tuple[float, float], ...] = ()
     """Measured and predicted values of some test rows."""
-    test_digest: str = ""
-    """Equal for two verdicts that were reached on the same rows."""
 
 
 @dataclass(frozen=True)

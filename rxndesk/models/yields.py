@@ -1,7 +1,12 @@
 """What any yield model gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from rxndesk.models.readish.features import Experiment
 
 
 class YieldKind(StrEnum):
@@ -34,3 +39,16 @@ class YieldEstimate:
     """The name of the fine-tuned model that gave it, if one did."""
     others: "tuple[YieldEstimate, ...]" = ()
     """Conversion and ee, where the user has an active model of them for such a reaction."""
+
+
+class Estimator(Protocol):
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def measure(self) -> YieldKind | None:
+        """The one kind that a fine-tuned model predicts."""
+
+    def estimate(
+        self, experiments: "Sequence[Experiment]", kinds: Sequence[YieldKind] | None = None
+    ) -> list[YieldEstimate]: ...

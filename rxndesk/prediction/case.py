@@ -32,11 +32,12 @@ class Case:
             drawn=Candidate(main_species(reaction.products), 0.0) if reaction.products else None,
             warnings=conditions.warnings,
         )
+        self.reaction = reaction
         self._no_reaction = 0.0
         self._yields: dict[str, YieldEstimate] = {}
         self.mixture = species(self._result.inputs)
         drawn = [self._result.drawn.smiles] if self._result.drawn else []
-        atoms = max(_atom_count(self.mixture), _atom_count(drawn))
+        atoms = max(atom_count(self.mixture), atom_count(drawn))
         self.fits = atoms <= MAX_MODEL_ATOMS
         if not self.fits:
             self._warn(
@@ -114,7 +115,7 @@ class Case:
         self._result = replace(self._result, warnings=(*self._result.warnings, sentence))
 
 
-def _atom_count(mixture: Iterable[str]) -> int:
+def atom_count(mixture: Iterable[str]) -> int:
     return sum(molecule(smiles).GetNumHeavyAtoms() for smiles in mixture)
 
 

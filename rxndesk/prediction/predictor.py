@@ -1,17 +1,25 @@
 """Products, yields and warnings for reactions."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from rxndesk.chem.conditions import Conditions, parse_conditions
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Reaction
+from rxndesk.models.readish.features import Experiment
+from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.prediction.case import Case
+from rxndesk.prediction.lineup import Models
 from rxndesk.prediction.results import Prediction
-from rxndesk.prediction.runtime import Models, Runtime
+from rxndesk.prediction.runtime import Runtime
+from rxndesk.prediction.sharing import shared_proposals
+from rxndesk.progress import Progress, Step, silently
 
 YieldsFor = Literal["every product", "the answer", "nothing"]
+
+_WELLS_AT_ONCE = 64
 
 
 class Predictor:
@@ -38,7 +46,19 @@ class Predictor:
         self, reactions: Sequence[tuple[Reaction, Conditions]], yields_for: YieldsFor = "the answer"
     ) -> list[Prediction]:
         """One prediction for each reaction, in order, and faster than one at a time."""
-        predictions = self._runtime.run(lambda models: _predict(models, reactions, yields_for))
+        return self._run(lambda models: _predict(models, reactions, yields_for))
+
+    def predict_wells(
+        self, reactions: Sequence[tuple[Reaction, Conditions]], progress: Progress = silently
+    ) -> list[Prediction]:
+        """As `predict_many`, for a screen, whose wells are there to be compared.
+
+        Wells with the same substrates share one product, and all yields are of one kind.
+        """
+        return self._run(lambda models: _predict_wells(models, reactions, progress))
+
+    def _run(self, job: Callable[[Models], list[Prediction]]) -> list[Prediction]:
+        predictions = self._runtime.run(job)
         if predictions and (notice := self._runtime.take_notice()):
             predictions[0] = replace(predictions[0], warnings=(*predictions[0].warnings, notice))
         return predictions
@@ -62,3 +82,42 @@ def _predict(
         for (case, product), estimate in zip(asked, estimates, strict=True):
             case.take_yield(product, estimate)
     return [case.finish(models.products.version, models.yields.version) for case in cases]
+
+
+def _predict_wells(
+    models: Models, reactions: Sequence[tuple[Reaction, Conditions]], progress: Progress
+) -> list[Prediction]:
+    cases = []
+    for done, (reaction, conditions) in enumerate(reactions):
+        if done % _WELLS_AT_ONCE == 0:
+            progress(Step("Reading the wells", done, len(reactions)))
+        cases.append(Case(reaction, conditions))
+    fitting = [case for case in cases if case.fits]
+    wells = [(case.reaction, case.mixture) for case in fitting]
+    asked = []
+    for case, proposals in zip(
+        fitting, shared_proposals(models.products, wells, progress), strict=True
+    ):
+        case.take_products(proposals)
+        asked += [(case, product) for product in case.products_with_a_yield(runners_up=False)]
+    experiments = [case.experiment(product) for case, product in asked]
+    estimates = _estimate(models, experiments, None, progress)
+    for kind, _ in Counter(estimate.kind for estimate in estimates.values()).most_common(1):
+        others = [one for one, estimate in estimates.items() if estimate.kind != kind]
+        estimates |= _estimate(models, others, kind, progress)
+    for (case, product), experiment in zip(asked, experiments, strict=True):
+        case.take_yield(product, estimates[experiment])
+    return [case.finish(models.products.version, models.yields.version) for case in cases]
+
+
+def _estimate(
+    models: Models, experiments: Sequence[Experiment], kind: YieldKind | None, progress: Progress
+) -> dict[Experiment, YieldEstimate]:
+    distinct = list(dict.fromkeys(experiments))
+    estimates: dict[Experiment, YieldEstimate] = {}
+    for start in range(0, len(distinct), _WELLS_AT_ONCE):
+        progress(Step("Predicting yields", start, len(distinct)))
+        batch = distinct[start : start + _WELLS_AT_ONCE]
+        made = models.yields.estimate(batch, [kind] * len(batch) if kind else None)
+        estimates.update(zip(batch, made, strict=True))
+    return estimates

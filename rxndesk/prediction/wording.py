@@ -31,9 +31,18 @@ def interval_text(estimate: YieldEstimate) -> str:
 
 def basis_text(estimate: YieldEstimate, book: ReagentBook) -> str:
     """How far the estimate rests on data like this reaction."""
+    others = "".join(
+        f" {KIND_NAMES[one.kind]}: {one.percent:.0f}% ({interval_text(one)}), by “{one.model}”."
+        for one in estimate.others
+    )
+    return _basis(estimate, book) + others
+
+
+def _basis(estimate: YieldEstimate, book: ReagentBook) -> str:
+    own = f"From your model “{estimate.model}”." if estimate.model else ""
     if estimate.known:
-        return "This product and all these components occur in the training data."
-    basis = "A rough guide, mostly from patents, which report only successes."
+        return f"{own} This product and all these components occur in the training data.".lstrip()
+    basis = own or "A rough guide, mostly from patents, which report only successes."
     new = [Component(smiles) for smiles in estimate.new_species]
     names = [book.name_of(component) or component.formula for component in new[:_MOST_NAMED]]
     more = f" and {len(new) - _MOST_NAMED} more" if len(new) > _MOST_NAMED else ""

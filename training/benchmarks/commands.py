@@ -3,14 +3,19 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import click
 
+from training.benchmarks import finetuning
+from training.benchmarks.importing import time_import
+from training.benchmarks.running import empty_home
 from training.benchmarks.shingles import compare
 from training.commands import data_option, print_json
+
+_mode_option = click.option("--mode", type=click.Choice(["quick", "full"]), default="quick")
+_rows_option = click.option("--rows", type=click.IntRange(1), default=3000, show_default=True)
 
 
 @click.group()
@@ -20,7 +25,7 @@ def benchmark() -> None:
 
 @benchmark.command()
 @data_option
-@click.option("--rows", type=click.IntRange(1), default=2000, show_default=True)
+@_rows_option
 def shingles(data: Path, rows: int) -> None:
     """Shingles beside the drfp package, which the `benchmarks` extra installs."""
     print_json(compare(data, rows))
@@ -29,9 +34,43 @@ def shingles(data: Path, rows: int) -> None:
 @benchmark.command()
 def window() -> None:
     """Start-up, warm predictions and the longest stall, in a real window with an empty log."""
-    with tempfile.TemporaryDirectory() as home:
+    with empty_home() as home:
         subprocess.run(
             [sys.executable, "-m", "rxndesk.ui.stopwatch", str(time.time())],
-            env=os.environ | {"RXNDESK_HOME": home},
+            env=os.environ | {"RXNDESK_HOME": str(home)},
             check=True,
         )
+
+
+@benchmark.command("import")
+@data_option
+@_rows_option
+def import_table(data: Path, rows: int) -> None:
+    """Importing patent reactions into an empty log."""
+    print_json(time_import(data, rows))
+
+
+@benchmark.command()
+@data_option
+@click.argument("table")
+@_mode_option
+@click.option("--split", default="random_0", show_default=True)
+def finetune(data: Path, table: str, mode: str, split: str) -> None:
+    """Fine-tuning on the training part of a yield table, scored on its test part."""
+    print_json(finetuning.on_table(data, table, mode, split))
+
+
+@benchmark.command("finetune-cost")
+@data_option
+@_rows_option
+@_mode_option
+def finetune_cost(data: Path, rows: int, mode: str) -> None:
+    """The time and memory of fine-tuning on patent reactions."""
+    print_json(finetuning.on_patents(data, rows, mode))
+
+
+@benchmark.command("finetune-products")
+@data_option
+def finetune_products(data: Path) -> None:
+    """Teaching the edit model the reaction type that its training withholds."""
+    print_json(finetuning.on_withheld_products(data))

@@ -67,7 +67,7 @@ def reaction_type(record: Record) -> int:
         return 0
     size = _partner_atoms(record)
     elements, aromatic = record["atoms"][:size, [0, _AROMATICITY]].T.tolist()
-    neighbours = defaultdict(set)
+    neighbours: dict[int, set[int]] = defaultdict(set)
     for first, second, label in record["bonds"].tolist() + edits:
         for atom, other in ((first, second), (second, first)):
             (neighbours[atom].discard if label == NO_BOND else neighbours[atom].add)(other)

@@ -29,15 +29,7 @@ def train_edits(network: EditNetwork, run: Path, schedule: Schedule, report: Rep
 def edit_loss(network: EditNetwork, examples: Sequence[Record]) -> Tensor:
     """The summed negative log-likelihood of the edits, the stop and any stereochemical choices."""
     examples = sorted(examples, key=lambda example: -len(example["edits"]))
-    encoded = network.encode([Graph(e["atoms"], e["bonds"], e["owners"]) for e in examples])
-    going, edits, finished = replay(network, encoded, examples)
-    first, second, label = edits.T
-    stop = torch.full_like(finished.mixture, encoded.atoms.shape[1])
-    picks = [
-        (network.first_atom(encoded, Steps.joined([going, finished])), torch.cat([first, stop])),
-        (network.second_atom(encoded, going, first), second),
-        (network.label(encoded, going, first, second), label),
-    ]
+    picks, encoded, finished = _picks(network, examples)
     loss = torch.stack([F.nll_loss(*pick, reduction="sum") for pick in picks]).sum()
     sites = [(row, *flip) for row, example in enumerate(examples) for flip in example["flips"]]
     if sites:
@@ -47,7 +39,33 @@ def edit_loss(network: EditNetwork, examples: Sequence[Record]) -> Tensor:
     return loss
 
 
-def replay(
+def drift_loss(network: EditNetwork, parent: EditNetwork, examples: Sequence[Record]) -> Tensor:
+    """The summed KL divergence from the parent's choices, along the examples' edits."""
+    examples = sorted(examples, key=lambda example: -len(example["edits"]))
+    with torch.no_grad():
+        theirs = _picks(parent, examples)[0]
+    pairs = zip(_picks(network, examples)[0], theirs, strict=True)
+    drifts = [F.kl_div(new, old, reduction="sum", log_target=True) for (new, _), (old, _) in pairs]
+    return torch.stack(drifts).sum()
+
+
+def _picks(
+    network: EditNetwork, examples: Sequence[Record]
+) -> tuple[list[tuple[Tensor, Tensor]], Encoded, Steps]:
+    """The log-probabilities of each kind of choice, each with the right ones."""
+    encoded = network.encode([Graph(e["atoms"], e["bonds"], e["owners"]) for e in examples])
+    going, edits, finished = _replay(network, encoded, examples)
+    first, second, label = edits.T
+    stop = torch.full_like(finished.mixture, encoded.atoms.shape[1])
+    picks = [
+        (network.first_atom(encoded, Steps.joined([going, finished])), torch.cat([first, stop])),
+        (network.second_atom(encoded, going, first), second),
+        (network.label(encoded, going, first, second), label),
+    ]
+    return picks, encoded, finished
+
+
+def _replay(
     network: EditNetwork, encoded: Encoded, examples: Sequence[Record]
 ) -> tuple[Steps, Tensor, Steps]:
     """The steps at which an edit is due, those edits, and each example's last step, in order.

@@ -51,7 +51,7 @@ def read_measurements(data: Path) -> list[Measured]:
         for table in tables:
             for row in _patent_yields(data) if table == PATENTS else yield_rows(data, table):
                 try:
-                    measured.append(Measured(table, kind, _experiment(row), float(row["target"])))
+                    measured.append(Measured(table, kind, experiment_of(row), float(row["target"])))
                 except InputError:
                     if table != PATENTS:  # Only text-mined rows have garbled structures.
                         raise
@@ -91,7 +91,7 @@ def _patent_yields(data: Path) -> list[dict[str, str]]:
     return sorted(rows, key=lambda row: _lot((row["reaction"],), 2**32))[:PATENT_ROWS]
 
 
-def _experiment(row: dict[str, str]) -> Experiment:
+def experiment_of(row: dict[str, str]) -> Experiment:
     reaction = parse_reaction(row["reaction"])
     temperature_c, time_h = (_number(row.get(name, "")) for name in ("temperature_c", "time_h"))
     return Experiment(

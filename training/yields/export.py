@@ -25,5 +25,5 @@ def export_yields(
     scores = {"valid": score(replace(model, tails=tails), valid, trained)}
     data = f"{len(trained):,} measured yields from: {', '.join(sorted(table for _, table in seen))}"
     card = ModelCard(KIND, asdict(network.config), tails, data, steps, scores, parent)
-    save_model(run / f"{stage}.safetensors", card, network.state_dict() | memory.to_tensors())
+    save_model(run / f"{stage}.safetensors", card, model.to_tensors())
     return card

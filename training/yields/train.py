@@ -13,8 +13,8 @@ from torch import Tensor
 from rxndesk.models.graphs import Graph
 from rxndesk.models.readish.distribution import CENTRES, target_histograms
 from rxndesk.models.readish.features import Caps, Features, featurise
+from rxndesk.models.readish.model import head_of
 from rxndesk.models.readish.network import Readish
-from rxndesk.models.yields import YieldKind
 from training.loop import Report, Rows, Schedule, batches_by_size, train
 from training.ragged import Record, Records, save_records
 from training.yields.data import PATENTS, Measured, Part, read_measurements, split
@@ -54,7 +54,7 @@ def example(row: Measured, caps: Caps) -> Record:
     return {
         **arrays,
         **vars(graph),
-        "kind": np.array([list(YieldKind).index(row.kind)]),
+        "kind": np.array([head_of(row.kind)]),
         "percent": np.array([row.percent], np.float32),
         "weight": np.array([PATENT_WEIGHT if row.table == PATENTS else 1], np.float32),
     }
@@ -86,7 +86,7 @@ def yield_loss(network: Readish, examples: Sequence[Record]) -> Tensor:
     own = logits.view(len(examples), -1, len(CENTRES))[list(range(len(examples))), kinds]
     percents = np.concatenate([example["percent"] for example in examples])
     targets = own.new_tensor(target_histograms(percents))
-    ranked = (own.softmax(1) - targets).cumsum(1).square().sum()
+    ranked: Tensor = (own.softmax(1) - targets).cumsum(1).square().sum()
     return F.cross_entropy(own, targets, reduction="sum") + ranked
 
 

@@ -1,9 +1,10 @@
 """From a mixture to ranked, valid, distinct products with calibrated confidences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
+from itertools import islice
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ import torch
 from rdkit import Chem
 from torch import Tensor
 
-from rxndesk.chem.edits import Edit, apply_edits, describe_edits, stereo_sites
+from rxndesk.chem.edits import Edit, apply_edits, asks_for_a_copy, describe_edits, stereo_sites
 from rxndesk.chem.reaction import molecule, without_stereo
 from rxndesk.chem.stereo import Site
 from rxndesk.models.edits.network import EXCLUDED, EditConfig, EditNetwork, Encoded
@@ -23,11 +24,31 @@ from rxndesk.models.products import Calibration, Proposal, Proposals
 KIND = "edits"
 BEAM_WIDTH = 12
 
+Mixture = tuple[str, ...]
+
 _BATCH = 32
 _MOST_SEQUENCES = 20
 """Rebuilding a product costs more than finding its edits, so only the likeliest are rebuilt."""
+_WORTH_A_SECOND_PASS = 0.02
 _SURE_LOGIT = 1.0
 """Stereochemistry is left undefined where the network is less than about 73% sure of it."""
+
+
+@dataclass
+class _Outcomes:
+    """Of one mixture, before calibration."""
+
+    no_reaction: float
+    products: dict[str, Proposal] = field(default_factory=dict)
+    """By constitution: the likeliest stereoisomer speaks for the others."""
+    twice: dict[str, float] = field(default_factory=dict)
+    """The chance that a species reacts twice."""
+
+    def add(self, product: Proposal) -> None:
+        key = without_stereo(product.smiles)
+        if old := self.products.get(key):
+            product = replace(old, confidence=old.confidence + product.confidence)
+        self.products[key] = product
 
 
 @dataclass(frozen=True)
@@ -43,50 +64,51 @@ class EditModel:
         calibration = msgspec.convert(file.card.calibration, Calibration)
         return cls(network.to(device).eval(), calibration, file.version)
 
-    def propose(self, mixtures: Sequence[tuple[str, ...]]) -> list[Proposals]:
+    def propose(self, mixtures: Sequence[Mixture]) -> list[Proposals]:
         """The products of each mixture of species in normal form, likeliest first."""
+        found = self._outcomes(mixtures)
+        doubled = self._outcomes([(*m, twin) for m, own in found.items() for twin in own.twice])
+        results = {}
+        for mixture, own in found.items():
+            for twin, share in own.twice.items():
+                for product in doubled[*mixture, twin].products.values():
+                    own.add(replace(product, confidence=share * product.confidence))
+            results[mixture] = self.calibration.apply(list(own.products.values()), own.no_reaction)
+        return [results[mixture] for mixture in mixtures]
+
+    def _outcomes(self, mixtures: Sequence[Mixture]) -> dict[Mixture, _Outcomes]:
         graphs = {m: join_graphs([species_graph(smiles) for smiles in m]) for m in mixtures}
         by_size = sorted(graphs, key=lambda mixture: len(graphs[mixture]))
-        results: dict[tuple[str, ...], Proposals] = {}
+        results: dict[Mixture, _Outcomes] = {}
         for start in range(0, len(by_size), _BATCH):
             batch = by_size[start : start + _BATCH]
             results.update(zip(batch, self._batch(batch, [graphs[m] for m in batch]), strict=True))
-        return [results[mixture] for mixture in mixtures]
+        return results
 
     @torch.inference_mode()
-    def _batch(self, mixtures: list[tuple[str, ...]], graphs: list[Graph]) -> list[Proposals]:
+    def _batch(self, mixtures: list[Mixture], graphs: list[Graph]) -> Iterator[_Outcomes]:
         encoded = self.network.encode(graphs)
         found = search(self.network, encoded, symmetry(mixtures, encoded.atoms), BEAM_WIDTH)
-        probabilities = found.log_probabilities.exp().tolist()
-        rows: dict[int, list[int]] = defaultdict(list)
-        owners = found.steps.mixture.tolist()
-        for row in found.log_probabilities.argsort(descending=True, stable=True).tolist():
-            rows[owners[row]].append(row)
-        results = []
-        for number, no_reaction in enumerate(found.no_reaction.tolist()):
-            species = mixtures[number]
+        no_reaction = found.no_reaction.tolist()
+        for number, distinct in enumerate(_distinct_edits(found, len(mixtures))):
+            species, owners = mixtures[number], graphs[number].owners
             mixture = reduce(Chem.CombineMols, map(molecule, species))
-            # One set of edits may be found in several orders.
-            same_edits: dict[frozenset[tuple[int, ...]], list[int]] = defaultdict(list)
-            for row in rows[number]:
-                same_edits[_as_set(found.edits[row])].append(row)
-            products: dict[str, Proposal] = {}
-            for same in list(same_edits.values())[:_MOST_SEQUENCES]:
-                edits = found.edits[same[0]]
-                flips = self._flips(encoded, found, same[0], stereo_sites(mixture, edits))
-                if outcome := apply_edits(mixture, edits, flips):
-                    partners = {species[o] for o in graphs[number].owners[list(outcome.atoms)]}
-                    new = Proposal(
-                        outcome.smiles, 0, tuple(sorted(partners)), describe_edits(mixture, edits)
-                    )
-                    key = without_stereo(outcome.smiles)
-                    old = products.get(key, new)
-                    share = sum(probabilities[row] for row in same)
-                    products[key] = replace(old, confidence=old.confidence + share)
+            outcomes = _Outcomes(no_reaction[number])
+            twice: dict[str, float] = defaultdict(float)
+            for row, share in distinct:
+                edits = found.edits[row]
+                if asks_for_a_copy(edits):
+                    twice[species[owners[edits[0].first]]] += share
+                    continue
+                flips = self._flips(encoded, found, row, stereo_sites(mixture, edits))
+                if made := apply_edits(mixture, edits, flips):
+                    partners = tuple(sorted({species[o] for o in owners[list(made.atoms)]}))
+                    change = describe_edits(mixture, edits)
+                    outcomes.add(Proposal(made.smiles, share, partners, change))
             for unchanged in map(without_stereo, species):
-                products.pop(unchanged, None)
-            results.append(self.calibration.apply(list(products.values()), no_reaction))
-        return results
+                outcomes.products.pop(unchanged, None)
+            outcomes.twice = {twin: p for twin, p in twice.items() if p >= _WORTH_A_SECOND_PASS}
+            yield outcomes
 
     def _flips(
         self, encoded: Encoded, found: Sequences, row: int, sites: list[Site]
@@ -101,13 +123,31 @@ class EditModel:
         }
 
 
+def _distinct_edits(found: Sequences, mixtures: int) -> list[list[tuple[int, float]]]:
+    """For each mixture, its likeliest sets of edits: a row of `found`, and the set's probability.
+
+    One set may have been found in several orders.
+    """
+    probabilities, owners = found.log_probabilities.exp().tolist(), found.steps.mixture.tolist()
+    sets: list[dict[object, list[int]]] = [defaultdict(list) for _ in range(mixtures)]
+    for row in found.log_probabilities.argsort(descending=True, stable=True).tolist():
+        sets[owners[row]][_as_set(found.edits[row])].append(row)
+    return [
+        [
+            (rows[0], sum(probabilities[row] for row in rows))
+            for rows in islice(own.values(), _MOST_SEQUENCES)
+        ]
+        for own in sets
+    ]
+
+
 def _as_set(edits: Sequence[Edit]) -> frozenset[tuple[int, ...]]:
     """Edits without their order. Which atom marks the product matters only if no bond forms."""
     anchor = edits[0][:1] if edits[0].label == 0 else ()
     return frozenset([anchor, *((min(e[:2]), max(e[:2]), e.label) for e in edits)])
 
 
-def symmetry(mixtures: Sequence[tuple[str, ...]], like: Tensor) -> Tensor:
+def symmetry(mixtures: Sequence[Mixture], like: Tensor) -> Tensor:
     """The weights that `search` takes."""
     weights = np.zeros(like.shape[:2], np.float32)
     for row, mixture in enumerate(mixtures):

@@ -96,7 +96,7 @@ def featurise(experiment: Experiment, caps: Caps) -> Features:
         np.concatenate(members).astype(np.int16),
         np.concatenate(shares),
         (distances * DISSIMILARITY_STEPS + _dissimilarities(fingerprints)).ravel(),
-        _conditions(experiment),
+        scaled_conditions(experiment),
     )
 
 
@@ -159,7 +159,7 @@ def _dissimilarities(fingerprints: Sequence[NDArray[np.uint8]]) -> Integers:
     return steps
 
 
-def _conditions(experiment: Experiment) -> NDArray[np.float32]:
+def scaled_conditions(experiment: Experiment) -> NDArray[np.float32]:
     values = np.zeros(4, np.float32)
     if experiment.temperature_c is not None:
         values[:2] = 1, np.clip((experiment.temperature_c - 70) / 50, -2, 2)

@@ -51,12 +51,16 @@ class Memory:
         return [kind for kind in YieldKind if kind in kinds]
 
     def new_species(self, species: Iterable[str]) -> tuple[str, ...]:
-        hashes = {smiles: _hash(smiles) for smiles in species}
+        hashes = {smiles: species_hash(smiles) for smiles in species}
         return tuple(s for s, h in hashes.items() if all(h not in t for t in self.tables.values()))
 
 
 def experiment_hashes(experiment: Experiment) -> list[int]:
-    return [*map(_hash, experiment.inputs), *(_hash(s, b"product") for s in experiment.products)]
+    """Of the inputs, and last of the product."""
+    return [
+        *map(species_hash, experiment.inputs),
+        *(species_hash(s, b"product") for s in experiment.products),
+    ]
 
 
 def head_of(kind: YieldKind) -> int:
@@ -87,6 +91,9 @@ class YieldModel:
         measure = msgspec.convert(file.card.configuration.get("measure"), YieldKind | None)
         memory = Memory.from_tensors(file.tensors)
         return cls(network.to(device).eval(), memory, tails, file.version, measure)
+
+    def to_tensors(self) -> dict[str, Tensor]:
+        return self.network.state_dict() | self.memory.to_tensors()
 
     def estimate(
         self, experiments: Sequence[Experiment], kinds: Sequence[YieldKind] | None = None
@@ -137,6 +144,6 @@ class YieldModel:
 
 
 @lru_cache(maxsize=16_384)
-def _hash(smiles: str, role: bytes = b"") -> int:
+def species_hash(smiles: str, role: bytes = b"") -> int:
     digest = hashlib.blake2s(without_stereo(smiles).encode(), digest_size=4, person=role).digest()
     return int.from_bytes(digest, signed=True)

@@ -1,0 +1,35 @@
+"""From a model file of any kind to a model that runs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+import torch
+
+from rxndesk.errors import InputError
+from rxndesk.models.edits import model as edits
+from rxndesk.models.files import ModelFile
+from rxndesk.models.quick import model as quick
+from rxndesk.models.readish import model as readish
+
+CPU = torch.device("cpu")
+
+_LOADERS: dict[str, Callable[[ModelFile, torch.device], Any]] = {
+    edits.KIND: edits.EditModel.load,
+    readish.KIND: readish.YieldModel.load,
+    quick.KIND: quick.QuickModel.load,
+}
+
+
+def build(file: ModelFile, device: torch.device = CPU) -> Any:
+    """On a GPU, torch's errors are let through, since they may be the device's fault."""
+    if file.card.kind not in _LOADERS:
+        raise InputError(f"“{file.name}” is a kind of model that this version cannot run.")
+    try:
+        return _LOADERS[file.card.kind](file, device)
+    except (KeyError, RuntimeError, msgspec.ValidationError) as error:
+        if device != CPU:
+            raise
+        raise InputError(
+            f"The model “{file.name}” is damaged: it does not fit its card."
+        ) from error

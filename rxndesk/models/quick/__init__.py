@@ -1,0 +1,1 @@
+"""Quick adaptation: a Gaussian process on top of a ReaDISH network, fitted in seconds."""

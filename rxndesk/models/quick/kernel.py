@@ -1,0 +1,116 @@
+"""The covariance of two experiments' results, and fitting it by marginal likelihood.
+
+    k(x, y) = signal · Matérn₅⁄₂(√d) + offset + trust · prior(x) · prior(y)
+    d = Σ part_weights · Tanimoto distance + Σ value_weights · (x − y)²
+
+Results are in hundreds of percent, about their mean.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from rxndesk.models.quick.points import PARTS, Points, tanimoto_distances
+
+FITTING_STEPS = 60
+
+_LEARNING_RATE = 0.2
+_LEAST_NOISE = 0.015**2
+_FIRST_VARIANCES = (0.06, 0.02, 0.3, 0.01)
+_FIRST_WEIGHT = 0.1
+_GROUP_SPREAD, _OWN_SPREAD = 2.0, 1.0
+"""Of the log-normal priors, which keep a small set from fitting its noise."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    part_weights: Tensor
+    value_weights: Tensor
+    variances: Tensor
+    """Signal, offset, trust and noise."""
+
+    @property
+    def noise(self) -> Tensor:
+        return self.variances[3] + _LEAST_NOISE
+
+    def distances(self, first: Points, second: Points, parts: Iterable[Tensor] = ()) -> Tensor:
+        """d, [first, second]. `parts` are the Tanimoto distances, if they are at hand."""
+        x, y = (one.values.float() * self.value_weights.sqrt() for one in (first, second))
+        total = torch.addmm(x.square().sum(1, keepdim=True) + y.square().sum(1), x, y.T, alpha=-2)
+        parts = parts or (tanimoto_distances(first, second, part) for part in PARTS)
+        for weight, distances in zip(self.part_weights, parts, strict=True):
+            total = total.addcmul(distances, weight)
+        return total.clamp(min=1e-9)
+
+    def between(self, first: Points, second: Points, parts: Iterable[Tensor] = ()) -> Tensor:
+        signal, offset, trust, _ = self.variances
+        r = (5 * self.distances(first, second, parts)).sqrt()
+        linear: Tensor = torch.outer(trust * first.prior.float(), second.prior.float()) + offset
+        return linear.addcmul((1 + r + r.square() / 3) * (-r).exp(), signal)
+
+    def own_variance(self, points: Points) -> Tensor:
+        signal, offset, trust, _ = self.variances
+        return points.prior.float().square().mul(trust).add(signal + offset + self.noise)
+
+
+def first_guess(points: Points, groups: Sequence[int]) -> Kernel:
+    """`groups` are the widths of the kinds of value. Each kind starts with an equal say."""
+    variances = points.values.float().var(0, correction=0).split(list(groups))
+    shares = [torch.full_like(own, 1 / max(float(own.sum()), 0.5)) for own in variances]
+    parts = torch.full((len(PARTS),), _FIRST_WEIGHT)
+    return Kernel(parts, _FIRST_WEIGHT * torch.cat(shares), torch.tensor(_FIRST_VARIANCES))
+
+
+def fit_kernel(
+    start: Kernel,
+    groups: Sequence[int],
+    batches: Sequence[tuple[Points, Tensor]],
+    on_step: Callable[[float], None],
+) -> Kernel:
+    """Each step takes one batch of points with their results. `on_step` is told its loss."""
+    sizes = (len(PARTS), len(groups), len(start.variances), len(start.value_weights))
+    logs = torch.zeros(sum(sizes), requires_grad=True)
+    spreads = torch.tensor([_GROUP_SPREAD] * sum(sizes[:3]) + [_OWN_SPREAD] * sizes[3])
+
+    def current() -> Kernel:
+        parts, by_group, variances, own = logs.exp().split(sizes)
+        values = by_group.repeat_interleave(torch.tensor(groups)) * own
+        return Kernel(
+            start.part_weights * parts, start.value_weights * values, start.variances * variances
+        )
+
+    parts = [[tanimoto_distances(points, points, part) for part in PARTS] for points, _ in batches]
+    optimiser = torch.optim.Adam([logs], _LEARNING_RATE, betas=(0.8, 0.95))
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, FITTING_STEPS)
+    for step in range(FITTING_STEPS):
+        place, kernel = step % len(batches), current()
+        points, results = batches[place]
+        covariance = kernel.between(points, points, parts[place])
+        loss, slope = _loss_and_slope(covariance.detach(), float(kernel.noise.detach()), results)
+        penalty = (logs / spreads).square().sum() / 2 / len(batches)
+        optimiser.zero_grad()
+        ((slope * covariance).sum() + slope.trace() * kernel.noise + penalty).backward()
+        optimiser.step()
+        schedule.step()
+        on_step(loss / len(points))
+    with torch.no_grad():
+        return current()
+
+
+def factorise(covariance: Tensor, noise: float) -> Tensor:
+    """The Cholesky factor. The noise is far larger than single precision's rounding."""
+    noisy = covariance.clone()
+    noisy.diagonal().add_(noise)
+    factor: Tensor = torch.linalg.cholesky(noisy)
+    return factor
+
+
+def _loss_and_slope(covariance: Tensor, noise: float, results: Tensor) -> tuple[float, Tensor]:
+    """−log p(results), and its derivative by the covariance (Rasmussen & Williams, 5.9)."""
+    factor = factorise(covariance, noise)
+    inverse = torch.cholesky_inverse(factor)
+    weights = inverse @ results
+    loss = results @ weights / 2 + factor.diagonal().log().sum()
+    return float(loss), (inverse - torch.outer(weights, weights)) / 2

@@ -1,0 +1,73 @@
+"""A model's card and verdict in words, alike in the window and on the command line."""
+
+from rxndesk.models.files import ModelCard
+from rxndesk.models.tuning import Finding, Mode, Score, Target, Tuning, Verdict
+
+_HEADLINES = {
+    Finding.BETTER: "Better than what you have now",
+    Finding.NO_BETTER_THAN_OLD: "No better than the old model",
+    Finding.NO_BETTER_THAN_AVERAGE: "No better than the average",
+    Finding.FORGETS: "It forgets common chemistry",
+}
+
+
+def headline(verdict: Verdict) -> str:
+    if verdict.finding == Finding.BETTER and verdict.old is None:
+        return "Better than the average"
+    return _HEADLINES[verdict.finding]
+
+
+def tested_on(verdict: Verdict) -> str:
+    tested = f"Tested on {verdict.test_rows:,} rows that it was not trained on: {verdict.held_out}."
+    if verdict.retained is None:
+        return tested
+    return f"{tested} Of its answers on common chemistry, {verdict.retained:.0f}% are unchanged."
+
+
+def score_table(tuning: Tuning) -> list[tuple[str, ...]]:
+    """A header, and then a row for each contender."""
+    verdict = tuning.verdict
+    scores = {
+        "New model": verdict.new,
+        "Old model": verdict.old,
+        "Always the average": verdict.average,
+    }
+    rows = [(name, score) for name, score in scores.items() if score]
+    if tuning.measure is None:
+        return [("", "Right first time"), *((n, f"{100 - s.error:.0f}%") for n, s in rows)]
+    return [("", "Mean error", "R²", "In the 90% interval"), *((n, *_cells(s)) for n, s in rows)]
+
+
+def facts(card: ModelCard) -> dict[str, str]:
+    found = {"Trained on": card.data}
+    if tuning := card.tuning:
+        target = Target.of(tuning.measure)
+        found["Predicts"] = f"{tuning.measure} yield" if target == Target.YIELD else target
+        found["Made"] = f"{tuning.created.astimezone():%Y-%m-%d %H:%M}, in {tuning.mode} mode"
+    if card.lineage:
+        found["Lineage"] = " ← ".join(card.lineage)
+    return found
+
+
+def what_it_reveals(card: ModelCard) -> str:
+    """Said before a model's file is shared."""
+    if card.tuning is None:
+        return "This model was trained on public data alone."
+    names = "It also names the data's file, and any project that was held out."
+    if card.tuning.mode == Mode.QUICK:
+        return (
+            "This file holds a fingerprint and the result of every row that it was trained on. "
+            f"Your structures could be worked out from it: share it as you would the data. {names}"
+        )
+    return (
+        "This file holds no structures, but it has hashes of them and of their fragments. Anyone "
+        f"who has it can check whether a guessed structure was in your data. {names}"
+    )
+
+
+def _cells(score: Score) -> tuple[str, str, str]:
+    return (
+        f"{score.error:.1f} points",
+        "–" if score.r2 is None else f"{score.r2:z.2f}",
+        "–" if score.coverage is None else f"{score.coverage:.0f}%",
+    )

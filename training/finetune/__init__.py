@@ -1,0 +1,1 @@
+"""Fine-tuning on a user's own reactions. `job.finetune` is the way in."""

@@ -1,0 +1,106 @@
+"""Finding the edits that turn a mixture into its recorded product, without an atom map.
+
+The model's own search goes first, since its edits are chemically sensible. Where it never reaches
+the product, the atoms are mapped by least change.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import torch
+from rdkit import Chem
+
+from rxndesk.chem.edits import NO_BOND, Edit, apply_edits, asks_for_a_copy
+from rxndesk.chem.reaction import molecule, without_stereo
+from rxndesk.chem.stereo import Site
+from rxndesk.models.edits.model import Mixture, symmetry
+from rxndesk.models.edits.network import EditNetwork
+from rxndesk.models.edits.search import search
+from rxndesk.models.graphs import join_graphs, species_graph
+from rxndesk.models.readish.features import Experiment
+from rxndesk.prediction.case import atom_count
+from rxndesk.progress import Progress, Step
+from training.edits.labels import UnusableRow, edits_between, stereo_flips
+from training.finetune.mapping import likely_origins
+
+_WIDE_BEAM = 24
+_MOST_REBUILT = 40
+_BATCH = 8
+_CARBON = 6
+
+
+@dataclass(frozen=True)
+class Explanation:
+    mixture: Mixture
+    edits: Sequence[Edit]
+    flips: dict[Site, bool]
+
+
+def explain(
+    network: EditNetwork, reactions: Sequence[Experiment], progress: Progress
+) -> dict[Experiment, Explanation | str]:
+    """For each reaction, its edits or the reason why it has none."""
+    explained: dict[Experiment, Explanation | str] = {}
+    distinct = sorted(dict.fromkeys(reactions), key=lambda one: atom_count(one.inputs))
+    searched = likeliest_edits(network, [one.inputs for one in distinct], _WIDE_BEAM)
+    for reaction, proposed in zip(distinct, searched, strict=True):
+        progress(Step("Finding the bonds that change", len(explained), len(distinct)))
+        explained[reaction] = _explain(reaction.inputs, reaction.products[0], proposed)
+    return explained
+
+
+def likeliest_edits(
+    network: EditNetwork, mixtures: Sequence[Mixture], width: int
+) -> Iterator[list[tuple[Edit, ...]]]:
+    """The edit sequences of each mixture in turn, likeliest first."""
+    for start in range(0, len(mixtures), _BATCH):
+        batch = mixtures[start : start + _BATCH]
+        with torch.inference_mode():
+            encoded = network.encode([join_graphs(list(map(species_graph, m))) for m in batch])
+            found = search(network, encoded, symmetry(batch, encoded.atoms), width)
+        sequences = defaultdict(list)
+        owners = found.steps.mixture.tolist()
+        for row in found.log_probabilities.argsort(descending=True, stable=True).tolist():
+            sequences[owners[row]].append(found.edits[row])
+        yield from (sequences[number] for number in range(len(batch)))
+
+
+def _explain(species: Mixture, smiles: str, proposed: list[tuple[Edit, ...]]) -> Explanation | str:
+    wanted, product = without_stereo(smiles), molecule(smiles)
+    mixture = reduce(Chem.CombineMols, map(molecule, species))
+    if wanted in map(without_stereo, species):
+        return "the product is one of the inputs"
+    if _elements(product) - _elements(mixture):
+        return "the inputs lack atoms of the product, or one of them is used twice"
+
+    def candidates() -> Iterator[Sequence[Edit]]:
+        yield from (edits for edits in proposed[:_MOST_REBUILT] if not asks_for_a_copy(edits))
+        yield from _mapped_edits(mixture, product)
+
+    for edits in candidates():
+        outcome = apply_edits(mixture, edits)
+        if outcome and without_stereo(outcome.smiles) == wanted:
+            return Explanation(species, edits, stereo_flips(mixture, list(edits), product))
+    return "too many bonds change"
+
+
+def _mapped_edits(mixture: Chem.Mol, product: Chem.Mol) -> list[list[Edit]]:
+    def effort(edits: list[Edit]) -> int:
+        """Breaking a carbon chain counts double."""
+        broken = (edit[:2] for edit in edits if edit.label == NO_BOND)
+        elements = ({mixture.GetAtomWithIdx(i).GetAtomicNum() for i in ends} for ends in broken)
+        return len(edits) + sum(ends == {_CARBON} for ends in elements)
+
+    found = []
+    for origin in likely_origins(mixture, product):
+        try:
+            found.append(edits_between(mixture, product, origin))
+        except UnusableRow:
+            continue
+    return sorted(found, key=effort)
+
+
+def _elements(mol: Chem.Mol) -> Counter[int]:
+    return Counter(atom.GetAtomicNum() for atom in mol.GetAtoms())
