@@ -6,7 +6,10 @@ from typing import Any
 
 import click
 
+from rxndesk.cli.finetune import finetune
+from rxndesk.cli.importing import import_table
 from rxndesk.cli.log import log
+from rxndesk.cli.models import models
 from rxndesk.cli.predict import predict
 from rxndesk.cli.reagents import reagents
 from rxndesk.cli.shingles import shingles
@@ -22,7 +25,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[predict, shingles, log, reagents], invoke_without_command=True
+    cls=_Commands,
+    commands=[predict, shingles, import_table, finetune, models, log, reagents],
+    invoke_without_command=True,
 )
 @click.version_option(package_name="rxndesk")
 @click.pass_context

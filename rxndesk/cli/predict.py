@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rxndesk.cli.arguments import FILE, conditions_option, json_option, read_schemes, warn
+from rxndesk.cli.arguments import (
+    FILE,
+    conditions_option,
+    device_option,
+    json_option,
+    mapping_option,
+    now_and_then,
+    read_schemes,
+    sheet_option,
+    warn,
+)
 from rxndesk.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,24 +27,27 @@ if TYPE_CHECKING:
 @click.argument("reaction", metavar="[REACTION_OR_FILE]", required=False)
 @conditions_option
 @json_option
-@click.option("--input", "table", type=FILE, help="A table with a `reaction` column.")
-@click.option("--output", type=FILE, help="The CSV file to write for --input.")
-@click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
-@click.option("--model", help="A model to use in place of the shipped one of its kind.")
-@click.option("--engine", type=click.Choice(["edits", "transformer"]), help="The product model.")
 @click.option(
-    "--device",
-    type=click.Choice(["auto", "cuda", "mps", "cpu"]),
-    default="auto",
-    envvar="RXNDESK_DEVICE",
-    show_default=True,
+    "--input",
+    "table",
+    type=FILE,
+    help="Any table that `import` reads.",
 )
+@click.option("--output", type=FILE, help="The CSV file to write for --input.")
+@sheet_option
+@mapping_option
+@click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
+@click.option("--model", help="A model to use in place of the active one of its kind.")
+@click.option("--engine", type=click.Choice(["edits", "transformer"]), help="The product model.")
+@device_option
 def predict(
     reaction: str | None,
     conditions: str,
     as_json: bool,
     table: Path | None,
     output: Path | None,
+    sheet: str | None,
+    mapping: Path | None,
     only: "Only",
     model: str | None,
     engine: str | None,
@@ -46,7 +59,17 @@ def predict(
     if reaction is not None and not (table or output or only):
         _predict_schemes(reaction, conditions, as_json, model, device)
     elif reaction is None and table and output:
-        _predict_table(table, output, conditions, only, model, device)
+        from rxndesk.jobs.batch import predict_table, read_questions
+        from rxndesk.tables.mapping import load_mapping
+
+        questions = read_questions(table, sheet, load_mapping(mapping) if mapping else None)
+        predictor, progress = _predictor(model, device), now_and_then()
+        tally = predict_table(
+            predictor, questions, output, conditions=conditions, only=only, progress=progress
+        )
+        click.echo(
+            f"Wrote {tally.rows:,} rows to {output}; {tally.failed:,} with an error.", err=True
+        )
     else:
         raise InputError(
             "Give either a reaction, or --input and --output (with --only, if wanted)."
@@ -72,21 +95,3 @@ def _predict_schemes(
         prediction, _ = predict_and_log(predictor, scheme, conditions)
         click.echo(as_json_text(prediction) if as_json else as_plain_text(prediction))
         warn(prediction.warnings)
-
-
-def _predict_table(
-    path: Path, output: Path, conditions: str, only: "Only", model: str | None, device: str
-) -> None:
-    from rxndesk.jobs.batch import Tally, predict_table, read_reactions
-
-    def progress(tally: Tally) -> None:
-        click.echo(f"\r{tally.done:,} of {tally.rows:,} rows", err=True, nl=False)
-
-    table = read_reactions(path)
-    predictor = _predictor(model, device)
-    tally = predict_table(
-        predictor, table, output, conditions=conditions, only=only, progress=progress
-    )
-    click.echo(
-        f"\rWrote {tally.rows:,} rows to {output}; {tally.failed:,} with an error.", err=True
-    )

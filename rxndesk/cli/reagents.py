@@ -3,6 +3,7 @@
 import click
 
 from rxndesk.chem.reagents import ReagentBook, Role
+from rxndesk.cli.arguments import choice_of
 
 
 @click.group()
@@ -13,9 +14,7 @@ def reagents() -> None:
 @reagents.command()
 @click.argument("name")
 @click.argument("structure", metavar="SMILES_OR_INCHI")
-@click.option(
-    "--role", type=click.Choice([role.value for role in Role]), default=Role.REAGENT.value
-)
+@click.option("--role", type=choice_of(Role), default=Role.REAGENT.value)
 def add(name: str, structure: str, role: str) -> None:
     """Define a name, or redefine one of your own."""
     reagent = ReagentBook.load().define(name, structure, Role(role))

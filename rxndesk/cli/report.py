@@ -5,23 +5,20 @@ import json
 from rxndesk.chem.difference import Difference, shingle_difference
 from rxndesk.chem.reaction import Component
 from rxndesk.chem.reagents import ReagentBook
+from rxndesk.models.yields import YieldEstimate
 from rxndesk.prediction import wording
 from rxndesk.prediction.results import Candidate, Prediction
 
 
 def as_json_text(prediction: Prediction) -> str:
     estimate = prediction.yield_estimate
-    yield_fields = estimate and {
-        **{name: round(getattr(estimate, name), 1) for name in ("percent", "low", "high")},
-        "kind": estimate.kind,
-        "familiarity": round(estimate.familiarity, 2),
-    }
     difference = _difference(prediction)
     return json.dumps(
         {
             "reaction": prediction.scheme(None).smiles,
             "products": [_product_fields(candidate) for candidate in prediction.products],
-            "yield": yield_fields,
+            "yield": estimate and _estimate_fields(estimate),
+            "other_outcomes": list(map(_estimate_fields, estimate.others if estimate else ())),
             "warnings": prediction.warnings,
             "shingles": difference and shingle_fields(difference),
             "reagents": [
@@ -61,6 +58,14 @@ def shingle_fields(difference: Difference) -> dict[str, list[str]]:
 
 def _difference(prediction: Prediction) -> Difference | None:
     return shingle_difference(prediction.scheme(prediction.answer)) if prediction.answer else None
+
+
+def _estimate_fields(estimate: YieldEstimate) -> dict[str, object]:
+    return {
+        **{name: round(getattr(estimate, name), 1) for name in ("percent", "low", "high")},
+        "kind": estimate.kind,
+        "familiarity": round(estimate.familiarity, 2),
+    }
 
 
 def _product_fields(candidate: Candidate) -> dict[str, object]:

@@ -1,4 +1,3 @@
-import csv
 import json
 import subprocess
 import sys
@@ -6,33 +5,17 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 from sqlalchemy.orm import Session
 
 from rxndesk import parse_reaction
 from rxndesk.chem.formats import write_rxn
-from rxndesk.cli.main import main
 from rxndesk.store.database import open_database
 from rxndesk.store.log import Log
 from rxndesk.store.schema import Measurement
+from tests.cli.running import rows_of, rxndesk
+from tests.eln import experiments, write_export
 
 AMIDE, PRODUCT = "CC(=O)Cl.NCc1ccccc1>>", "CC(=O)NCc1ccccc1"
-
-
-@pytest.fixture(autouse=True)
-def in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def rxndesk(*arguments, status=0):
-    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def rows_of(name):
-    with Path(name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_predict_prints_the_contract_and_logs():
@@ -107,7 +90,8 @@ def test_a_refusal_is_a_sentence(arguments, message):
 
 def test_a_batch_keeps_a_bad_row_in_its_place():
     Path("in.csv").write_text(
-        f'id,Reaction,conditions\na,{AMIDE},"Et3N, DCM"\nb,CC(C,\n=c,CCCCCC.c1ccccc1,Frobnol\nd,,rt\n'
+        f'id,Reaction,conditions\na,{AMIDE},"Et3N, DCM"\nb,CC(C,\n'
+        '=c,CCCCCC.c1ccccc1,Frobnol\nd,,rt\n'
     )
     rxndesk("predict", "--input", "in.csv", "--output", "out.csv")
     good, broken, inert, empty = rows = rows_of("out.csv")
@@ -135,6 +119,14 @@ def test_a_batch_can_fill_one_kind_of_column(only, filled, empty):
     rxndesk("predict", "--input", "in.csv", "--output", "out.csv", "--only", only)
     [row] = rows_of("out.csv")
     assert (bool(row[filled]), row[empty]) == (True, "")
+
+
+def test_a_batch_reads_any_table_that_an_import_does():
+    rows = [row | {"yield": "45 mg"} for row in experiments()[:2]]
+    rxndesk("predict", "--input", write_export(Path("in.csv"), rows), "--output", "out.csv")
+    written = rows_of("out.csv")
+    assert [row["Experiment ID"] for row in written] == ["AB-1"] * 6 + ["AB-2"] * 6
+    assert {(row["product_1"], row["error"]) for row in written} == {("Cc1ccc(-c2ccsc2)cc1", "")}
 
 
 def test_shingles_of_a_drawn_and_of_a_predicted_product():
