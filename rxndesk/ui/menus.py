@@ -17,9 +17,9 @@ from rxndesk.service.messages import Read
 from rxndesk.ui import settings, theme
 from rxndesk.ui.client import Client
 from rxndesk.ui.navigation import WORKSPACES, Navigation
-from rxndesk.ui.predict.scheme_view import ZOOM_STEP
 from rxndesk.ui.predict.transfer import FORMATS, clipboard_content, save_scheme
 from rxndesk.ui.predict.workspace import PredictWorkspace
+from rxndesk.ui.scheme_view import ZOOM_STEP
 
 _Key = QKeySequence.StandardKey
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}

@@ -12,7 +12,6 @@ from rxndesk.ui.parts import button, down
 # Each is imported and built on first use, so that the window opens fast.
 WORKSPACES = {
     "Predict": "rxndesk.ui.predict.workspace:PredictWorkspace",
-    "Plates": "rxndesk.ui.plates.workspace:PlatesWorkspace",
     "Import": "rxndesk.ui.importing.workspace:ImportWorkspace",
     "Models": "rxndesk.ui.models.workspace:ModelsWorkspace",
 }
@@ -20,6 +19,7 @@ WORKSPACES = {
 
 class Navigation(QWidget):
     switched = Signal(str)
+    built = Signal(str, QWidget)
 
     def __init__(self, client: Client) -> None:
         super().__init__()
@@ -37,6 +37,7 @@ class Navigation(QWidget):
         if name not in self._built:
             self._built[name] = pkgutil.resolve_name(WORKSPACES[name])(self._client)
             self.pages.addWidget(self._built[name])
+            self.built.emit(name, self._built[name])
         self.pages.setCurrentWidget(self._built[name])
         self.buttons[name].setChecked(True)
         self.switched.emit(name)

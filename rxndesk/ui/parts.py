@@ -55,6 +55,18 @@ def down(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
     return _fill(QVBoxLayout(), parts, gap, margin)
 
 
+def page(*parts: Part) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout := down(*parts, gap=10))
+    layout.setContentsMargins(0, 8, 0, 0)
+    return made
+
+
+def restyle(widget: QWidget, style: str) -> None:
+    widget.setObjectName(style)
+    widget.style().polish(widget)
+
+
 class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()

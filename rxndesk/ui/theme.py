@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -60,6 +60,9 @@ DARK = Theme(
     warning="#F4D17A",
     warning_ground="#3A3018",
 )
+MARK = QColor(230, 159, 0, 60)
+"""A tint for a cell that needs a look. It is translucent, so it suits both themes."""
+CHANGES = (QEvent.Type.StyleChange, QEvent.Type.PaletteChange)
 
 
 def current() -> Theme:

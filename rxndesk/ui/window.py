@@ -1,6 +1,6 @@
 """The main window."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
@@ -16,6 +16,10 @@ from rxndesk.ui.parts import STRETCH, across, down, label
 from rxndesk.ui.predict.log_panel import LogPanel
 from rxndesk.ui.predict.workspace import PredictWorkspace
 from rxndesk.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from rxndesk.ui.importing.workspace import ImportWorkspace
+    from rxndesk.ui.models.workspace import ModelsWorkspace
 
 
 class MainWindow(QMainWindow):
@@ -42,6 +46,7 @@ class MainWindow(QMainWindow):
         client.device_changed.connect(self._show_device)
         self.log.entry_chosen.connect(self._reopen)
         self.navigation.switched.connect(self._show_workspace)
+        self.navigation.built.connect(self._link)
         self.workspace.prediction_asked.connect(self.log.refresh)
         self.workspace.shown.connect(self._show_entry)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(16, 40)))
@@ -76,6 +81,13 @@ class MainWindow(QMainWindow):
         sidebar.setFixedWidth(216)
         sidebar.setLayout(down(brand, self.navigation, (self.log, 1), gap=14, margin=14))
         return sidebar
+
+    def _link(self, name: str, workspace: QWidget) -> None:
+        if name == "Import":
+            cast("ImportWorkspace", workspace).finetune_asked.connect(self._finetune)
+
+    def _finetune(self, import_id: int) -> None:
+        cast("ModelsWorkspace", self.navigation.open("Models")).open_wizard(import_id)
 
     def _reopen(self, entry_id: int) -> None:
         self.navigation.open("Predict")

@@ -1,11 +1,16 @@
+import os
+from pathlib import Path
+
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QProcess, Qt
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtCore import QEvent, QMimeData, QProcess, QSize, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
 from rxndesk.ui.app import open_window
 from rxndesk.ui.sketcher import prepare_application
+from rxndesk.ui.worker import Worker
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
+SMALL_SCREEN = QSize(1366, 700)
 
 
 @pytest.fixture(scope="session")
@@ -23,9 +28,44 @@ class Chemist:
         self.inputs, self.results = window.workspace.inputs, window.workspace.results
 
     def wait(self, condition=lambda: True):
-        self.qtbot.waitUntil(
-            lambda: self.window.client.is_idle and bool(condition()), timeout=PATIENCE_MS
+        def is_done():
+            helpers = [self.window.client, *self.window.findChildren(Worker)]
+            return all(one.is_idle for one in helpers) and bool(condition())
+
+        self.qtbot.waitUntil(is_done, timeout=PATIENCE_MS)
+
+    def open(self, name):
+        self.click(self.window.navigation.buttons[name])
+        return self.window.navigation.pages.currentWidget()
+
+    def select(self, choice, text):
+        assert choice.isVisible()
+        choice.setCurrentIndex(choice.findText(text))
+        assert choice.currentText() == text
+        choice.activated.emit(choice.currentIndex())
+        self.wait()
+
+    def pick_file(self, path):
+        dialog = self._dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.wait()
+
+    def confirm(self):
+        box = self._dialog(QMessageBox)
+        self.click(next(b for b in box.buttons() if box.buttonRole(b) == box.ButtonRole.AcceptRole))
+
+    def look(self, name):
+        """All must fit a small laptop. RXNDESK_SCREENSHOTS names a folder for pictures."""
+        self.qtbot.wait(50)
+        assert (
+            self.window.minimumSizeHint().boundedTo(SMALL_SCREEN) == self.window.minimumSizeHint()
         )
+        if folder := os.environ.get("RXNDESK_SCREENSHOTS"):
+            self.window.grab().save(str(Path(folder, f"{name}.png")))
+
+    def _dialog(self, kind):
+        return next(one for one in self.window.findChildren(kind) if one.isVisible())
 
     def paste(self, text="", kind=None, data=b""):
         content = QMimeData()
@@ -76,7 +116,7 @@ def start(qtbot):
 
     def start():
         windows.append(open_window())
-        windows[-1].resize(1366, 700)
+        windows[-1].resize(SMALL_SCREEN)
         qtbot.waitExposed(windows[-1])
         return Chemist(windows[-1], qtbot)
 

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 
 from rxndesk.ui.predict.chip_editor import ChipEditor
-from rxndesk.ui.predict.reagents_dialog import ReagentsDialog
+from rxndesk.ui.reagents_dialog import ReagentsDialog
 
 
 def chips(chemist):

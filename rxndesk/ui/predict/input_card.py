@@ -11,7 +11,7 @@ from rxndesk.ui.parts import Card, Message, button, label
 from rxndesk.ui.predict.chips import ChipRow
 from rxndesk.ui.predict.conditions_edit import ConditionsEdit
 from rxndesk.ui.predict.reaction_edit import ReactionEdit
-from rxndesk.ui.predict.reagents_dialog import ReagentsDialog
+from rxndesk.ui.reagents_dialog import ReagentsDialog
 
 _TYPING_PAUSE_MS = 200
 

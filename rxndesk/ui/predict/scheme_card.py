@@ -9,8 +9,8 @@ from rxndesk.chem.shingles import MAX_RADIUS
 from rxndesk.ui import theme
 from rxndesk.ui.parts import Card, across, down, label
 from rxndesk.ui.predict.gallery import Gallery
-from rxndesk.ui.predict.scheme_view import SchemeView
 from rxndesk.ui.predict.selection import Selection
+from rxndesk.ui.scheme_view import SchemeView
 
 
 class SchemeCard(Card):
@@ -66,7 +66,7 @@ class SchemeCard(Card):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.PaletteChange):
+        if event.type() in theme.CHANGES:
             self._draw()
 
     def _draw(self, focus: Change | None = None) -> None:

@@ -53,7 +53,7 @@ class YieldCard(Card):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.PaletteChange) and self.layout():
+        if event.type() in theme.CHANGES and self.layout():
             self._colour()
 
     def _colour(self) -> None:

@@ -1,0 +1,1 @@
+"""The Models workspace, with the fine-tune wizard."""
