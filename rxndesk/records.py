@@ -40,6 +40,14 @@ class Measured:
 
 
 @dataclass(frozen=True)
+class Failed:
+    """A measurement that gave no number, such as a failed injection. It is not a zero."""
+
+    kind: Kind
+    raw_text: str
+
+
+@dataclass(frozen=True)
 class Record:
     reaction: Reaction
     """Its agents include every reagent that was given by name. It may have no product."""

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 from datetime import date, timedelta
 from itertools import product
 
@@ -51,7 +52,7 @@ def write_export(path, rows):
     writer.writerow(["Experiment ID", "Date", "Role", "Compound", "Temp (°C)", "Yield (%)"])
     for row in rows:
         for name in ("bromide", "boronic acid", "catalyst", "ligand", "base", "product"):
-            result = str(row["yield"]).replace(".", ",") if name == "product" else ""
+            result = re.sub(r"(?<=\d)\.", ",", str(row["yield"])) if name == "product" else ""
             about = [row["experiment"], f"{row['date']:%d.%m.%Y}"]
             writer.writerow([*about, roles.get(name, name), row[name], "80", result])
     path.write_bytes(text.getvalue().encode("cp1252"))

@@ -64,6 +64,10 @@ class Conditions:
     text: str = ""
     items: tuple[Item, ...] = ()
 
+    @classmethod
+    def of(cls, reagents: tuple[Component, ...]) -> "Conditions":
+        return cls("", tuple(Item(Kind.REAGENT, (0, 0), "", smiles=r.smiles) for r in reagents))
+
     @property
     def components(self) -> tuple[Component, ...]:
         """The distinct structures in typed order, with water wherever something is `aq.`."""

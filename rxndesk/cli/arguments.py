@@ -55,10 +55,11 @@ def warn(sentences: Iterable[str]) -> None:
 
 def now_and_then() -> Progress:
     """Progress on standard error, which a short job never shows."""
-    last = time.monotonic()
+    last = 0.0
 
     def progress(step: Step) -> None:
         nonlocal last
+        last = last or time.monotonic()
         if time.monotonic() - last > _SECONDS_A_LINE:
             last = time.monotonic()
             click.echo(step, err=True)

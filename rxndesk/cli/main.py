@@ -12,7 +12,9 @@ from rxndesk.cli.log import log
 from rxndesk.cli.models import models
 from rxndesk.cli.predict import predict
 from rxndesk.cli.reagents import reagents
+from rxndesk.cli.screen import screen
 from rxndesk.cli.shingles import shingles
+from rxndesk.cli.suggest import suggest
 from rxndesk.errors import RxnDeskError
 
 
@@ -26,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[predict, shingles, import_table, finetune, models, log, reagents],
+    commands=[predict, shingles, import_table, finetune, models, screen, suggest, log, reagents],
     invoke_without_command=True,
 )
 @click.version_option(package_name="rxndesk")

@@ -19,7 +19,7 @@ from rxndesk.cli.arguments import (
 from rxndesk.errors import InputError
 
 if TYPE_CHECKING:
-    from rxndesk.jobs.batch import Only
+    from rxndesk.jobs.columns import Only
     from rxndesk.prediction.predictor import Predictor
 
 

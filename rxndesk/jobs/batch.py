@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from rxndesk.chem.conditions import Conditions, parse_conditions
 from rxndesk.errors import RxnDeskError
+from rxndesk.jobs.columns import COLUMNS, Only, cells_of
 from rxndesk.jobs.single import not_logged, with_warnings
-from rxndesk.prediction.results import CANDIDATES, Prediction
+from rxndesk.prediction.results import Prediction
 from rxndesk.progress import Progress, Step, silently
 from rxndesk.store.log import Log
 from rxndesk.tables.experiments import Outcome
@@ -22,14 +23,6 @@ from rxndesk.tables.writing import Cell, write_table
 
 if TYPE_CHECKING:
     from rxndesk.prediction.predictor import Predictor
-
-COLUMNS = (
-    *(f"product_{rank + 1}" for rank in range(CANDIDATES)),
-    *(f"confidence_{rank + 1}" for rank in range(CANDIDATES)),
-    *("predicted_yield", "yield_low", "yield_high", "familiarity", "warnings", "error"),
-)
-
-Only = Literal["products", "yield"] | None
 
 _ROWS_AT_ONCE = 256
 _NOT_ASKED = (Field.RESULT, Field.RESULT_KIND, Field.DATE, Field.STATUS)
@@ -88,7 +81,7 @@ def predict_table(
                     chunk, _predict(predictor, chunk, common, only), strict=True
                 ):
                     tally.failed += len(one.rows) * isinstance(result, str)
-                    waiting |= dict.fromkeys((own.line for own in one.rows), _cells(result, only))
+                    waiting |= dict.fromkeys((own.line for own in one.rows), cells_of(result, only))
             yield [*row.cells, *waiting.pop(row.line)]
 
     own = [f"{name}_input" if name in COLUMNS else name for name in table.columns]
@@ -111,17 +104,3 @@ def _predict(
         next(predictions) if one.record else " ".join(dict.fromkeys(p.reason for p in one.problems))
         for one in experiments
     ]
-
-
-def _cells(result: Prediction | str, only: Only) -> list[Cell]:
-    cells: dict[str, Cell] = dict.fromkeys(COLUMNS)
-    if isinstance(result, str):
-        return list((cells | {"error": result}).values())
-    for rank, candidate in enumerate(() if only == "yield" else result.products, start=1):
-        cells[f"product_{rank}"] = candidate.smiles
-        cells[f"confidence_{rank}"] = round(candidate.confidence, 4)
-    if estimate := result.yield_estimate:
-        cells["predicted_yield"] = round(estimate.percent, 1)
-        cells["yield_low"], cells["yield_high"] = round(estimate.low, 1), round(estimate.high, 1)
-        cells["familiarity"] = round(estimate.familiarity, 2)
-    return list((cells | {"warnings": " ".join(result.warnings)}).values())

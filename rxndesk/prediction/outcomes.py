@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rxndesk.models.readish.features import Experiment
+from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.scope import Scope
 from rxndesk.models.yields import Estimator, YieldEstimate, YieldKind
 
@@ -33,9 +34,14 @@ class Specialist:
 
 @dataclass(frozen=True)
 class Outcomes:
-    general: Estimator
+    general: YieldModel
     own: Specialist | None = None
     others: tuple[Specialist, ...] = ()
+
+    @property
+    def network(self) -> YieldModel:
+        own = self.own.model if self.own else None
+        return own if isinstance(own, YieldModel) else self.general
 
     @property
     def version(self) -> str:

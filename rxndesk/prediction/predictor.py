@@ -9,6 +9,7 @@ from rxndesk.chem.conditions import Conditions, parse_conditions
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Reaction
 from rxndesk.models.readish.features import Experiment
+from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.prediction.case import Case
 from rxndesk.prediction.lineup import Models
@@ -56,6 +57,11 @@ class Predictor:
         Wells with the same substrates share one product, and all yields are of one kind.
         """
         return self._run(lambda models: _predict_wells(models, reactions, progress))
+
+    @property
+    def yield_network(self) -> YieldModel:
+        """The network under the active yield model, for quick adaptation to start from."""
+        return self._runtime.run(lambda models: models.yields.network)
 
     def _run(self, job: Callable[[Models], list[Prediction]]) -> list[Prediction]:
         predictions = self._runtime.run(job)

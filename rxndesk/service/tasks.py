@@ -4,10 +4,14 @@ The window imports a task's module too, so whatever needs torch is imported insi
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec import Raw, Struct
 
+from rxndesk.models.files import find_model
+from rxndesk.models.library import Library
+from rxndesk.models.tuning import Target
 from rxndesk.progress import Progress, Step
 
 if TYPE_CHECKING:
@@ -23,9 +27,18 @@ class Context:
 
     def predictor(self) -> "Predictor":
         """With the models that are active now."""
-        from rxndesk.prediction.predictor import Predictor
+        names = filter(None, map(Library().active, Target))
+        return _predictor(
+            self.device, *((name, find_model(name).stat().st_mtime) for name in names)
+        )
 
-        return Predictor(device=self.device)
+
+@lru_cache(maxsize=1)
+def _predictor(device: str, *_models: object) -> "Predictor":
+    """Kept between tasks, since it remembers the wells that it has seen."""
+    from rxndesk.prediction.predictor import Predictor
+
+    return Predictor(device=device)
 
 
 class Task(Struct, Generic[Result_co], frozen=True):

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,11 @@ def open_database(path: Path) -> Engine:
         if revision != REVISION:
             _migrate(engine, revision, path)
     return engine
+
+
+def now() -> datetime:
+    """In UTC. SQLite keeps no time zones."""
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def writing(engine: Engine) -> Engine:

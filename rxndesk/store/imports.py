@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session, selectinload
 from rxndesk.errors import InputError
 from rxndesk.progress import Progress, Step
 from rxndesk.records import Record
+from rxndesk.store.database import now
 from rxndesk.store.import_matching import Matches, digest_of, key_of
 from rxndesk.store.listing import Counts, ListedImport
 from rxndesk.store.log import Log
@@ -41,7 +42,7 @@ def write(
     session: Session, source: Source, matches: Matches, counts: Counts, progress: Progress
 ) -> int:
     """Add and update entries within the session's transaction, and give the import's number."""
-    session.add(made := Import(created_utc=_now(), **asdict(source), **asdict(counts)))
+    session.add(made := Import(created_utc=now(), **asdict(source), **asdict(counts)))
     session.flush()
     # With the write lock held, the numbers can be given out here, and rows inserted in bulk.
     first = (session.scalar(select(func.max(Entry.id))) or 0) + 1
@@ -77,9 +78,9 @@ def undo(log: Log, number: int) -> ListedImport:
         for _, some in _in_parts(revisions):
             _restore(session, some)
         session.execute(delete(Revision).filter_by(import_id=number))
-        made.undone_utc = _now()
+        made.undone_utc = now()
         # Hidden and not erased: the user may have added to them since.
-        session.execute(update(Entry).filter_by(import_id=number).values(deleted_utc=_now()))
+        session.execute(update(Entry).filter_by(import_id=number).values(deleted_utc=now()))
         return _listed(made)
 
 
@@ -162,7 +163,3 @@ def _listed(made: Import) -> ListedImport:
 
 def _in_parts(things: Sequence[T]) -> Iterator[tuple[int, Sequence[T]]]:
     return ((start, things[start : start + _AT_ONCE]) for start in range(0, len(things), _AT_ONCE))
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)

@@ -36,6 +36,14 @@ class Sources:
 
 
 @dataclass(frozen=True)
+class ListedPlate:
+    id: int
+    created: datetime
+    name: str
+    measured: int
+
+
+@dataclass(frozen=True)
 class Counts:
     imported: int = 0
     updated: int = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 
 import msgspec
@@ -13,7 +13,7 @@ from rxndesk.errors import InputError
 from rxndesk.paths import data_folder
 from rxndesk.prediction.results import Prediction
 from rxndesk.records import Record
-from rxndesk.store.database import explained, open_database, writing
+from rxndesk.store.database import explained, now, open_database, writing
 from rxndesk.store.listing import Listed, LogFilter, Sources
 from rxndesk.store.records import criteria, record_of, sources
 from rxndesk.store.schema import Entry, Measurement, StoredPrediction
@@ -48,13 +48,14 @@ class Log:
         return msgspec.json.decode(stored, type=Prediction)
 
     def recent(self, count: int, before: int | None = None) -> list[Listed]:
-        """The newest predictions, or those next in age after entry `before`."""
+        """The newest predictions, or those next in age after entry `before`. Not wells."""
         stored = StoredPrediction
         query = (
             select(Entry.id, Entry.created_utc, Entry.reaction_smiles, Entry.conditions_text)
             .add_columns(stored.product_smiles, stored.confidence, stored.yield_percent)
             .join(stored)
-            .where(Entry.deleted_utc.is_(None), *([Entry.id < before] if before else []))
+            .where(Entry.deleted_utc.is_(None), Entry.plate_id.is_(None))
+            .where(*([Entry.id < before] if before else []))
             .order_by(Entry.id.desc())
             .limit(count)
         )
@@ -65,7 +66,10 @@ class Log:
     def records(self, wanted: LogFilter | None = None) -> Iterator[Record]:
         """The entries that have a measurement, oldest first."""
         measured = Entry.measurements.any(Measurement.percent.is_not(None))
-        return map(record_of, self.entries(measured, *criteria(wanted or LogFilter())))
+        return map(
+            record_of,
+            self.entries(measured, Entry.reaction_smiles != "", *criteria(wanted or LogFilter())),
+        )
 
     def sources(self) -> Sources:
         """What `records` can be filtered by."""
@@ -109,7 +113,7 @@ def entry_of(prediction: Prediction) -> Entry:
         stored.yield_percent, stored.yield_kind = estimate.percent, estimate.kind
         stored.yield_low, stored.yield_high = estimate.low, estimate.high
     return Entry(
-        created_utc=datetime.now(UTC).replace(tzinfo=None),
+        created_utc=now(),
         input_text=prediction.reaction.text,
         conditions_text=prediction.conditions,
         reaction_smiles=prediction.scheme(None).smiles,

@@ -7,18 +7,15 @@ from sqlalchemy.orm import Session
 
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Component
-from rxndesk.records import Kind, Measured, Record
+from rxndesk.records import Failed, Kind, Measured, Record
 from rxndesk.store.listing import LogFilter, Sources
-from rxndesk.store.schema import Entry, Import, Plate, Revision
+from rxndesk.store.schema import Entry, Import, Measurement, Plate, Revision
 
 
-def measurements_of(entry: Entry) -> tuple[Measured, ...]:
-    """Those that gave a number. A failed injection did not."""
-    return tuple(
-        Measured(Kind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
-        for one in entry.measurements
-        if one.percent is not None
-    )
+def measured_of(one: Measurement) -> Measured | Failed:
+    if one.percent is None:
+        return Failed(Kind(one.kind), one.raw_text)
+    return Measured(Kind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
 
 
 def record_of(entry: Entry) -> Record:
@@ -32,7 +29,7 @@ def record_of(entry: Entry) -> Record:
         entry.conditions_text,
         entry.temperature_c,
         entry.time_h,
-        measurements_of(entry),
+        tuple(one for one in map(measured_of, entry.measurements) if isinstance(one, Measured)),
         predicted,
         entry.experiment_id or "",
         entry.project or "",

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-from rxndesk.records import Measured
+from rxndesk.records import Failed, Measured
 
 
 class Base(DeclarativeBase):
@@ -39,7 +39,7 @@ class Import(Base):
 
 
 class Plate(Base):
-    """A design for one plate. Each filled well is an entry."""
+    """A design, which may span several plates. Each filled well is an entry."""
 
     __tablename__ = "plates"
 
@@ -60,7 +60,8 @@ class Entry(Base):
     input_text: Mapped[str]
     conditions_text: Mapped[str]
     reaction_smiles: Mapped[str]
-    """With the reagents that the conditions named, and any drawn product."""
+    """With the reagents that the conditions named, and any drawn product. It is empty for a well
+    that holds an unknown substance."""
     product_is_predicted: Mapped[bool] = mapped_column(default=False)
     """Whether the product in `reaction_smiles` is a model's and not the chemist's."""
     temperature_c: Mapped[float | None]
@@ -119,7 +120,7 @@ class Measurement(Base):
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
 
     @classmethod
-    def of(cls, measured: Measured) -> "Measurement":
+    def of(cls, measured: Measured | Failed) -> "Measurement":
         return cls(**vars(measured))
 
 

@@ -4,40 +4,49 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
     QFileDialog,
+    QMenu,
     QMessageBox,
     QPlainTextEdit,
+    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
 )
 
-from rxndesk.ui.parts import tooltip
+from rxndesk.ui.parts import down, label, tooltip
 
 TABLE_FILES = "Tables (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.rdf);;All files (*)"
 
 _WIDEST_COLUMN = 300
 
 
+def style_table(table: QTableView, name: str) -> None:
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setAccessibleName(name)
+    table.setEditTriggers(table.EditTrigger.NoEditTriggers)
+    table.setSelectionBehavior(table.SelectionBehavior.SelectRows)
+    table.setSelectionMode(table.SelectionMode.SingleSelection)
+    table.setHorizontalScrollMode(table.ScrollMode.ScrollPerPixel)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(26)
+    header = table.horizontalHeader()
+    header.setStretchLastSection(True)
+    header.setHighlightSections(False)
+    header.setResizeContentsPrecision(30)
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+
+
 class Grid(QTableWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName(name)
-        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        header = self.horizontalHeader()
-        header.setStretchLastSection(True)
-        header.setHighlightSections(False)
-        header.setResizeContentsPrecision(30)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        style_table(self, name)
 
     def fill(self, header: Sequence[str], rows: Sequence[Sequence[str]], row: int = 0) -> None:
         """`row` is then selected. Filling sends no signals."""
@@ -86,10 +95,25 @@ class Choice(QComboBox):
 class Notes(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setObjectName("notes")
         self.setAccessibleName("Notes")
 
     def say(self, notes: Iterable[str]) -> None:
         self.setPlainText("\n".join(f"•  {note}" for note in notes))
+
+
+def titled(field: QWidget) -> QBoxLayout:
+    """A field under its own name."""
+    return down(label(field.accessibleName(), "caption"), field, gap=2)
+
+
+def add_action(
+    menu: QMenu, text: str, run: Callable[[], object], key: QKeySequence.StandardKey | str = ""
+) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(key))
+    action.triggered.connect(lambda: run())
+    return action
 
 
 def choose_file(

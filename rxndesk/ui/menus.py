@@ -16,6 +16,7 @@ from rxndesk.paths import data_folder
 from rxndesk.service.messages import Read
 from rxndesk.ui import settings, theme
 from rxndesk.ui.client import Client
+from rxndesk.ui.forms import add_action
 from rxndesk.ui.navigation import WORKSPACES, Navigation
 from rxndesk.ui.predict.transfer import FORMATS, clipboard_content, save_scheme
 from rxndesk.ui.predict.workspace import PredictWorkspace
@@ -47,32 +48,32 @@ class Menus(QObject):
         _add_choices(preferences.addMenu("&Theme"), _THEMES, settings.THEME, theme.apply)
         self.devices = preferences.addMenu("&Device")
         _add_choices(self.devices, _DEVICES, settings.DEVICE, client.use_device)
-        _add(preferences, "My &reagents…", workspace.inputs.edit_reagents)
-        _add(bar.addMenu("&Help"), "&About RxnDesk", self._about)
+        add_action(preferences, "My &reagents…", workspace.inputs.edit_reagents)
+        add_action(bar.addMenu("&Help"), "&About RxnDesk", self._about)
         workspace.shown.connect(self._enable)
         navigation.switched.connect(self._enable)
         self._enable()
 
     def _fill_file(self, menu: QMenu) -> None:
-        _add(menu, "&New reaction", self._start_new, _Key.New)
-        self._need_workspace.append(_add(menu, "&Open…", self._open, _Key.Open))
-        self._need_results.append(_add(menu, "&Save scheme as…", self._save, _Key.Save))
+        add_action(menu, "&New reaction", self._start_new, _Key.New)
+        self._need_workspace.append(add_action(menu, "&Open…", self._open, _Key.Open))
+        self._need_results.append(add_action(menu, "&Save scheme as…", self._save, _Key.Save))
         menu.addSeparator()
-        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
+        add_action(menu, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_reaction(self, menu: QMenu) -> None:
         workspace = self._workspace
         self._need_workspace += [
-            _add(menu, "&Predict", workspace.predict, "Ctrl+Return"),
-            _add(menu, "&Draw", workspace.inputs.draw.toggle, "Ctrl+D"),
-            _add(menu, "Paste &reaction", self._paste, _Key.Paste),
+            add_action(menu, "&Predict", workspace.predict, "Ctrl+Return"),
+            add_action(menu, "&Draw", workspace.inputs.draw.toggle, "Ctrl+D"),
+            add_action(menu, "Paste &reaction", self._paste, _Key.Paste),
         ]
         self._need_results.append(
-            _add(menu, "&Next step from product", workspace.start_next_step, "Ctrl+E")
+            add_action(menu, "&Next step from product", workspace.start_next_step, "Ctrl+E")
         )
         menu.addSeparator()
         for name in FORMATS:
-            copy = _add(
+            copy = add_action(
                 menu, f"Copy as {name}", partial(self._copy, name), _COPY_KEYS.get(name, "")
             )
             self._need_results.append(copy)
@@ -81,18 +82,20 @@ class Menus(QObject):
 
     def _fill_view(self, menu: QMenu) -> None:
         for number, name in enumerate(WORKSPACES, start=1):
-            _add(menu, f"Go to {name}", partial(self._navigation.open, name), f"Alt+{number}")
+            add_action(menu, f"Go to {name}", partial(self._navigation.open, name), f"Alt+{number}")
         menu.addSeparator()
         results = self._workspace.results
         view = results.scheme.view
         self._need_results += [
-            _add(menu, "Zoom &in", partial(view.zoom, ZOOM_STEP), _Key.ZoomIn),
-            _add(menu, "Zoom &out", partial(view.zoom, 1 / ZOOM_STEP), _Key.ZoomOut),
-            _add(menu, "&Fit scheme", view.fit, "Ctrl+0"),
+            add_action(menu, "Zoom &in", partial(view.zoom, ZOOM_STEP), _Key.ZoomIn),
+            add_action(menu, "Zoom &out", partial(view.zoom, 1 / ZOOM_STEP), _Key.ZoomOut),
+            add_action(menu, "&Fit scheme", view.fit, "Ctrl+0"),
         ]
         menu.addSeparator()
         self._need_results += [
-            _add(menu, f"Radius &{radius}", partial(results.set_radius, radius), f"Ctrl+{radius}")
+            add_action(
+                menu, f"Radius &{radius}", partial(results.set_radius, radius), f"Ctrl+{radius}"
+            )
             for radius in range(1, MAX_RADIUS + 1)
         ]
 
@@ -152,13 +155,6 @@ class Menus(QObject):
         box.open()
 
 
-def _add(menu: QMenu, text: str, run: Callable[[], object], key: _Key | str = "") -> QAction:
-    action = menu.addAction(text)
-    action.setShortcut(QKeySequence(key))
-    action.triggered.connect(lambda: run())
-    return action
-
-
 def _add_choices(
     menu: QMenu, texts: Mapping[str, str], setting: settings.Choice, apply: Callable[[str], None]
 ) -> None:
@@ -168,6 +164,6 @@ def _add_choices(
 
     group = QActionGroup(menu)
     for name in setting.names:
-        action = group.addAction(_add(menu, texts[name], partial(choose, name)))
+        action = group.addAction(add_action(menu, texts[name], partial(choose, name)))
         action.setCheckable(True)
         action.setChecked(name == setting.get())

@@ -12,6 +12,7 @@ from rxndesk.ui.parts import button, down
 # Each is imported and built on first use, so that the window opens fast.
 WORKSPACES = {
     "Predict": "rxndesk.ui.predict.workspace:PredictWorkspace",
+    "Plates": "rxndesk.ui.plates.workspace:PlatesWorkspace",
     "Import": "rxndesk.ui.importing.workspace:ImportWorkspace",
     "Models": "rxndesk.ui.models.workspace:ModelsWorkspace",
 }

@@ -91,7 +91,7 @@ def test_a_refusal_is_a_sentence(arguments, message):
 def test_a_batch_keeps_a_bad_row_in_its_place():
     Path("in.csv").write_text(
         f'id,Reaction,conditions\na,{AMIDE},"Et3N, DCM"\nb,CC(C,\n'
-        '=c,CCCCCC.c1ccccc1,Frobnol\nd,,rt\n'
+        "=c,CCCCCC.c1ccccc1,Frobnol\nd,,rt\n"
     )
     rxndesk("predict", "--input", "in.csv", "--output", "out.csv")
     good, broken, inert, empty = rows = rows_of("out.csv")

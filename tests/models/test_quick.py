@@ -15,7 +15,7 @@ def points():
 
 
 def fitted(points, results):
-    kernel = first_guess(points, (3,))
+    kernel = first_guess(points, results, (1, 1, 1))
     return Process(kernel, points, results, regions_of(kernel, points))
 
 

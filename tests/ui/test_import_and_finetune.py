@@ -70,7 +70,7 @@ def test_a_messy_export_becomes_the_active_model(chemist, tmp_path):
     chemist.open("Predict")
     chemist.type_conditions("Pd(OAc)2, PPh3, Et3N, 80 C")
     chemist.paste(f"Brc1ccc(OCC)cc1.{BORONIC_ACID}")
-    assert "From your model “Our model”" in chemist.results.yield_card.basis.text()
+    assert "From your model “Our model”" in chemist.results.yields.basis.text()
 
     chemist.open("Models")
     chemist.click(models.library.export)

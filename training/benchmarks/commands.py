@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
-from training.benchmarks import finetuning
+from training.benchmarks import finetuning, screening
 from training.benchmarks.importing import time_import
+from training.benchmarks.replay import replay
 from training.benchmarks.running import empty_home
 from training.benchmarks.shingles import compare
 from training.commands import data_option, print_json
@@ -74,3 +75,27 @@ def finetune_cost(data: Path, rows: int, mode: str) -> None:
 def finetune_products(data: Path) -> None:
     """Teaching the edit model the reaction type that its training withholds."""
     print_json(finetuning.on_withheld_products(data))
+
+
+@benchmark.command()
+def plates() -> None:
+    """Screening 1,536 conditions and 384 products, and suggesting a round."""
+    print_json(screening.time_plates())
+
+
+@benchmark.command()
+@data_option
+@click.option("--rows", type=click.IntRange(1000), default=100_000, show_default=True)
+def batch(data: Path, rows: int) -> None:
+    """The memory and the steadiness of a long `predict --input`."""
+    print_json(screening.time_batch(data, rows))
+
+
+@benchmark.command("replay")
+@data_option
+@click.option("--draws", type=click.IntRange(1), default=10, show_default=True)
+@click.option("--screens", type=click.IntRange(1), help="Only the first of each table.")
+@click.option("--baybe", is_flag=True, help="Run BayBE too, from the `benchmarks` extra.")
+def replay_screens(data: Path, draws: int, screens: int | None, baybe: bool) -> None:
+    """Round two on real screens, beside a plain Gaussian process."""
+    print_json(replay(data, draws, screens, baybe))

@@ -31,7 +31,7 @@ from training.yields.train import example, yield_loss
 
 OWN_TABLE = "own"
 
-_EPOCHS, _MOST_ROWS_SHOWN, _FEWEST_STEPS = 25, 50_000, 40
+_EPOCHS, _MOST_ROWS_SHOWN, _FEWEST_STEPS = 25, 50_000, 150
 _ROWS_A_STEP = 48
 _LEARNING_RATE = 2e-3
 _CALIBRATION_FOLDS = 7

@@ -27,7 +27,7 @@ BEAM_WIDTH = 12
 Mixture = tuple[str, ...]
 
 _BATCH = 32
-_MOST_SEQUENCES = 20
+_MOST_SEQUENCES, _ENOUGH_PRODUCTS, _NEGLIGIBLE = 20, 6, 0.005
 """Rebuilding a product costs more than finding its edits, so only the likeliest are rebuilt."""
 _WORTH_A_SECOND_PASS = 0.02
 _SURE_LOGIT = 1.0
@@ -96,6 +96,8 @@ class EditModel:
             outcomes = _Outcomes(no_reaction[number])
             twice: dict[str, float] = defaultdict(float)
             for row, share in distinct:
+                if share < _NEGLIGIBLE and len(outcomes.products) >= _ENOUGH_PRODUCTS:
+                    break
                 edits = found.edits[row]
                 if asks_for_a_copy(edits):
                     twice[species[owners[edits[0].first]]] += share

@@ -18,10 +18,14 @@ FITTING_STEPS = 60
 
 _LEARNING_RATE = 0.2
 _LEAST_NOISE = 0.015**2
-_FIRST_VARIANCES = (0.06, 0.02, 0.3, 0.01)
-_FIRST_WEIGHT = 0.1
+_FIRST_VARIANCES = (2.0, 0.5, 2.0, 0.15)
+"""As multiples of the results' own variance."""
+_LEAST_VARIANCE = 0.05**2
+_FIRST_PART_WEIGHT, _FIRST_GROUP_WEIGHTS = 0.1, (0.1, 0.02, 0.1)
 _GROUP_SPREAD, _OWN_SPREAD = 2.0, 1.0
-"""Of the log-normal priors, which keep a small set from fitting its noise."""
+"""Of the log-normal priors."""
+_ROWS_TO_TRUST = 300
+"""With fewer rows the priors tighten: weights fitted to one small plate rank worse than none."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +59,17 @@ class Kernel:
         return points.prior.float().square().mul(trust).add(signal + offset + self.noise)
 
 
-def first_guess(points: Points, groups: Sequence[int]) -> Kernel:
-    """`groups` are the widths of the kinds of value. Each kind starts with an equal say."""
-    variances = points.values.float().var(0, correction=0).split(list(groups))
-    shares = [torch.full_like(own, 1 / max(float(own.sum()), 0.5)) for own in variances]
-    parts = torch.full((len(PARTS),), _FIRST_WEIGHT)
-    return Kernel(parts, _FIRST_WEIGHT * torch.cat(shares), torch.tensor(_FIRST_VARIANCES))
+def first_guess(points: Points, results: Tensor, groups: Sequence[int]) -> Kernel:
+    """`groups` are the widths of the kinds of value. A kind's say does not grow with its width."""
+    spreads = points.values.float().var(0, correction=0).split(list(groups))
+    weights = [
+        torch.full_like(own, weight / max(float(own.sum()), 0.5))
+        for own, weight in zip(spreads, _FIRST_GROUP_WEIGHTS, strict=True)
+    ]
+    variances = torch.tensor(_FIRST_VARIANCES) * max(
+        float(results.square().mean()), _LEAST_VARIANCE
+    )
+    return Kernel(torch.full((len(PARTS),), _FIRST_PART_WEIGHT), torch.cat(weights), variances)
 
 
 def fit_kernel(
@@ -73,6 +82,7 @@ def fit_kernel(
     sizes = (len(PARTS), len(groups), len(start.variances), len(start.value_weights))
     logs = torch.zeros(sum(sizes), requires_grad=True)
     spreads = torch.tensor([_GROUP_SPREAD] * sum(sizes[:3]) + [_OWN_SPREAD] * sizes[3])
+    spreads *= min(sum(len(points) for points, _ in batches) / _ROWS_TO_TRUST, 1) ** 0.5
 
     def current() -> Kernel:
         parts, by_group, variances, own = logs.exp().split(sizes)

@@ -26,6 +26,8 @@ _PREFIX = "quick/"
 _BATCH_ROWS, _MOST_BATCHES = 1000, 6
 _AT_ONCE = 128
 _NORMAL_REACH = 1.645
+_LEAST_REACH = 1.0
+"""A plate of zeros is predicted so well that it would shrink the intervals of its few hits."""
 _FEWEST_TO_NARROW = 10
 """With fewer groups to leave out than this, an interval is never made narrower than the normal."""
 
@@ -84,9 +86,11 @@ class QuickModel:
         """Of its own measure, whatever `kinds` says."""
         if not experiments:
             return []
-        points = points_of(experiments, self.base, self.measure, self.flagged)
-        means, deviations = ((100 * one).tolist() for one in self.process.predict(points))
-        return list(map(self._estimate, experiments, means, deviations))
+        predicted = self.process.predict(self.points(experiments))
+        return list(map(self._estimate, experiments, *((100 * one).tolist() for one in predicted)))
+
+    def points(self, experiments: Sequence[Experiment]) -> Points:
+        return points_of(experiments, self.base, self.measure, self.flagged)
 
     def _estimate(self, experiment: Experiment, mean: float, deviation: float) -> YieldEstimate:
         hashes = experiment_hashes(experiment)
@@ -105,26 +109,32 @@ def fit_quick(
     experiments: Sequence[Experiment],
     percents: Sequence[float],
     progress: Progress = silently,
+    untried: Sequence[Experiment] = (),
 ) -> QuickModel:
-    """The same rows in the same order always give the same model."""
-    flagged = common_species(experiments)
+    """The same rows in the same order always give the same model.
+
+    Where it is known what will be asked, `untried` helps to tell which species matter.
+    """
+    everything = [*experiments, *untried]
+    flagged = common_species(everything)
     parts = []
-    for start in range(0, len(experiments), _AT_ONCE):
-        progress(Step("Describing the reactions", start, len(experiments)))
-        parts.append(points_of(experiments[start : start + _AT_ONCE], base, measure, flagged))
+    for done in range(0, len(everything), _AT_ONCE):
+        progress(Step("Describing the reactions", done, len(everything)))
+        parts.append(points_of(everything[done : done + _AT_ONCE], base, measure, flagged))
     mean_percent = fmean(percents)
     results = (torch.tensor(percents, dtype=torch.float32) - mean_percent) / 100
     groups = (len(flagged), base.network.config.width, 4)
-    process = _fit_process(Points.joined(parts), results, groups, progress)
+    points = Points.joined(parts)
+    start = first_guess(points, results, groups)
+    process = _fit_process(start, points[: len(results)], results, groups, progress)
     fit = _Fit(mean_percent, *_reaches(process, experiments, progress))
     seen = frozenset(key for one in experiments for key in experiment_hashes(one))
     return QuickModel(base, measure, process, flagged, seen, fit)
 
 
 def _fit_process(
-    points: Points, results: Tensor, groups: Sequence[int], progress: Progress
+    start: Kernel, points: Points, results: Tensor, groups: Sequence[int], progress: Progress
 ) -> Process:
-    start = first_guess(points, groups)
     regions = regions_of(start, points)
     chance = torch.Generator().manual_seed(0)
     batches: list[Tensor] = []
@@ -157,5 +167,5 @@ def _reaches(
         level = min(COVERAGE * (1 + 1 / len(grouping)), 1)  # as in conformal prediction
         reach = float(torch.cat(surprises).quantile(level))
         is_few = len(grouping.unique()) < _FEWEST_TO_NARROW
-        reaches.append(max(reach, _NORMAL_REACH) if is_few else reach)
+        reaches.append(max(reach, _NORMAL_REACH if is_few else _LEAST_REACH))
     return reaches

@@ -35,6 +35,13 @@ class Process:
                 variances[rows] -= explained.square().sum(0)
         return means, variances.clamp(min=self.kernel.noise).sqrt()
 
+    def covariance(self, points: Points) -> Tensor:
+        """Of the true results, given the rows of the first point's region. [points, points]"""
+        known, factor, _ = self._solved(int(self._nearest_regions(points[:1])))
+        between = self.kernel.between(known, points)
+        explained: Tensor = torch.linalg.solve_triangular(factor, between, upper=False)
+        return self.kernel.between(points, points) - explained.T @ explained
+
     def surprises(self, region: int, groupings: Sequence[Tensor]) -> Iterator[Tensor]:
         """For each grouping of all rows: this region's errors, in standard deviations, if each
         group in turn had been left out. That needs no refitting (Rasmussen & Williams, 5.12).

@@ -116,19 +116,15 @@ class YieldModel:
     @torch.inference_mode()
     def histograms(self, experiments: Sequence[Experiment]) -> Floats:
         """[experiments, kinds, bins]"""
-        histograms = np.zeros((len(experiments), len(SHIPPED_KINDS), len(CENTRES)))
-        for start in range(0, len(experiments), _BATCH):
-            batch = experiments[start : start + _BATCH]
-            logits = self.network([featurise(one, self.network.config.caps) for one in batch])
-            by_kind = logits.view(len(batch), len(SHIPPED_KINDS), -1).softmax(-1)
-            histograms[start : start + _BATCH] = by_kind.cpu().numpy()
+        logits = self.network.head(self.network.norm.weight.new_tensor(self.embed(experiments)))
+        by_kind = logits.view(len(experiments), len(SHIPPED_KINDS), len(CENTRES)).softmax(-1)
+        histograms: Floats = by_kind.cpu().double().numpy()
         return histograms
 
     @torch.inference_mode()
-    def embed(self, experiments: Sequence[Experiment], kind: YieldKind) -> tuple[Floats, Floats]:
-        """Summary tokens [experiments, width], and the mean yields that they stand for.
-
-        Tokens are remembered, so do not train this model's network between calls.
+    def embed(self, experiments: Sequence[Experiment]) -> Floats:
+        """Summary tokens, [experiments, width]. They are remembered, so a model's network must not
+        be trained once it has been asked.
         """
         if len(self._embeddings) > _REMEMBERED:
             self._embeddings.clear()
@@ -137,10 +133,8 @@ class YieldModel:
             batch = new[start : start + _BATCH]
             made = self.network.embed([featurise(one, self.network.config.caps) for one in batch])
             self._embeddings.update(zip(batch, made.cpu().numpy(), strict=True))
-        tokens = np.stack([self._embeddings[one] for one in experiments])
-        logits = self.network.head(self.network.norm.weight.new_tensor(tokens))
-        histograms = logits.view(len(tokens), len(SHIPPED_KINDS), -1)[:, head_of(kind)].softmax(-1)
-        return tokens, histograms.cpu().numpy() @ CENTRES
+        tokens = np.array([self._embeddings[one] for one in experiments], np.float32)
+        return tokens.reshape(-1, self.network.config.width)
 
 
 @lru_cache(maxsize=16_384)

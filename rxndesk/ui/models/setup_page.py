@@ -1,12 +1,12 @@
 """Choosing what to predict, what to hold out, and how to train."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rxndesk.models.library import LONGEST_NAME, free_name
 from rxndesk.models.tuning import HoldOut, Mode, Target
 from rxndesk.prediction.wording import KIND_NAMES
 from rxndesk.service.tuning import Goal, Survey
-from rxndesk.ui.forms import Choice, Notes
+from rxndesk.ui.forms import Choice, Notes, titled
 from rxndesk.ui.parts import STRETCH, Card, Message, across, down, label
 from training.finetune.request import Request, Source
 
@@ -31,16 +31,14 @@ class SetupPage(QWidget):
         self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.left_out, self.tested = Message("muted"), Message("muted")
         self.about, self.notes = Message("heading"), Notes()
-        form = QFormLayout(verticalSpacing=10)
-        for title, widget in (
-            ("&Predict", self.goal),
-            ("", self.left_out),
-            ("&Hold out", self.hold_out),
-            ("", self.tested),
-            ("&Mode", self.mode),
-            ("&Name", self.name),
-        ):
-            form.addRow(title, widget)
+        self.name.setAccessibleName("Name")
+        form = down(
+            down(titled(self.goal), self.left_out, gap=4),
+            down(titled(self.hold_out), self.tested, gap=4),
+            titled(self.mode),
+            titled(self.name),
+            gap=16,
+        )
         choices, data = Card(), Card()
         choices.setLayout(
             down(label("What should it learn?", "heading"), form, STRETCH, gap=12, margin=18)

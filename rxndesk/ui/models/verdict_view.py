@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rxndesk.models import wording
 from rxndesk.models.tuning import Finding, Tuning
-from rxndesk.ui.models.plots import Parity
 from rxndesk.ui.parts import STRETCH, Message, down, label, restyle
+from rxndesk.ui.plots import Parity
 
 _SIZE = 4
 

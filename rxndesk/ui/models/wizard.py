@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from rxndesk.models.tuning import Finding
 from rxndesk.service.tuning import Inspect, ListSources, Survey, Tune
 from rxndesk.ui.models.data_page import DataPage
-from rxndesk.ui.models.plots import LossCurves
+from rxndesk.ui.models.loss_curves import LossCurves
 from rxndesk.ui.models.setup_page import SetupPage
 from rxndesk.ui.models.verdict_view import VerdictView
 from rxndesk.ui.parts import Card, Message, down, label
