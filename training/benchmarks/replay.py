@@ -1,4 +1,4 @@
-"""Real screens replayed: measure some wells at random, choose as many more, and see how they did."""
+"""Real screens replayed: measure some wells at random, choose as many more, and score those."""
 
 import time
 from collections import defaultdict
