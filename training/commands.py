@@ -14,8 +14,12 @@ from rxndesk.models.device import choose_device
 from rxndesk.models.edits.model import EditModel
 from rxndesk.models.edits.network import EditConfig, EditNetwork
 from rxndesk.models.files import ModelFile, find_model, load_model
+from rxndesk.models.loading import CPU
 from rxndesk.models.readish.model import OUTPUTS, YieldModel
 from rxndesk.models.readish.network import Readish, ReadishConfig
+from rxndesk.prediction.predictor import Predictor
+from training import cluster
+from training.edits import bench
 from training.edits import evaluate as edit_scores
 from training.edits.export import export_edits
 from training.edits.prepare import prepare as prepare_edits
@@ -36,7 +40,8 @@ data_option = click.option(
     help="The folder of public data sets; also read from RXNDESK_DATA.",
 )
 _run_option = click.option(
-    "--run",
+    "--folder",  # torchrun would take --run for its own --run-path.
+    "run",
     type=click.Path(file_okay=False, path_type=Path),
     required=True,
     help="The folder for this run's examples, checkpoint and model.",
@@ -71,6 +76,7 @@ def _training_options(steps: int) -> Callable[[_Command], _Command]:
         click.option("--steps", type=click.IntRange(1), default=steps, show_default=True),
         click.option("--learning-rate", default=Schedule.learning_rate, show_default=True),
         click.option("--start-from", callback=_model_file, help="A model to go on training."),
+        click.option("--minutes", default=Schedule.minutes, help="Pause after this long."),
     )
 
     def decorate(command: _Command) -> _Command:
@@ -113,16 +119,16 @@ def edits_train(
     steps: int,
     learning_rate: float,
     start_from: ModelFile | None,
+    minutes: float,
 ) -> None:
-    """Train or resume, calibrate, and write RUN/edits.safetensors."""
+    """Train or resume, calibrate, and write FOLDER/edits.safetensors."""
     torch.manual_seed(0)
-    network = (
-        EditModel.load(start_from, device).network if start_from else EditNetwork(EditConfig())
-    )
-    train_edits(network.to(device), run, Schedule(steps, learning_rate), _report)
-    print_json(
-        export_edits(network, data, *_lineage(start_from, steps), run / "edits.safetensors").scores
-    )
+    network = EditModel.load(start_from, CPU).network if start_from else EditNetwork(EditConfig())
+    schedule = Schedule(steps, learning_rate, minutes=minutes)
+    with cluster.joined(device) as own:
+        if train_edits(network.to(own), run, schedule, _report) and cluster.rank() == 0:
+            path = run / "edits.safetensors"
+            print_json(export_edits(network, data, *_lineage(start_from, steps), path).scores)
 
 
 @edits.command("score")
@@ -140,6 +146,14 @@ def edits_score(
     )
 
 
+@edits.command("bench")
+@_device_option
+@click.option("--model", default="edits", show_default=True)
+def edits_bench(device: torch.device, model: str) -> None:
+    """Accuracy on everyday bench chemistry, with each miss."""
+    print_json(bench.score(Predictor(model, device.type)))
+
+
 @click.group()
 def yields() -> None:
     """ReaDISH, which predicts yields."""
@@ -155,7 +169,7 @@ def yields_prepare(data: Path, run: Path) -> None:
 
 @yields.command("train")
 @click.argument("stage", type=click.Choice(get_args(Stage)))
-@_training_options(steps=5000)
+@_training_options(steps=6000)
 def yields_train(
     stage: Stage,
     run: Path,
@@ -163,17 +177,17 @@ def yields_train(
     steps: int,
     learning_rate: float,
     start_from: ModelFile | None,
+    minutes: float,
 ) -> None:
-    """Train or resume, calibrate, and write RUN/STAGE.safetensors."""
+    """Train or resume, calibrate, and write FOLDER/STAGE.safetensors."""
     torch.manual_seed(0)
     network = (
-        YieldModel.load(start_from, device).network
-        if start_from
-        else Readish(ReadishConfig(OUTPUTS))
+        YieldModel.load(start_from, CPU).network if start_from else Readish(ReadishConfig(OUTPUTS))
     )
-    schedule = Schedule(steps, learning_rate, weight_decay=0.1, batches_per_step=2)
-    train_yields(network.to(device), run, stage, schedule, _report)
-    print_json(export_yields(network, run, stage, *_lineage(start_from, steps)).scores)
+    schedule = Schedule(steps, learning_rate, weight_decay=0.1, batches_per_step=2, minutes=minutes)
+    with cluster.joined(device) as own:
+        if train_yields(network.to(own), run, stage, schedule, _report) and cluster.rank() == 0:
+            print_json(export_yields(network, run, stage, *_lineage(start_from, steps)).scores)
 
 
 @yields.command("score")

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from rxndesk.files import replacing
 from training import cluster
-from training.optimiser import Average, Optimiser
+from training.optimiser import Optimiser
 
 Rows = NDArray[np.int64]
 LossOf = Callable[[Rows], Tensor]
@@ -34,25 +34,13 @@ class Schedule:
     weight_decay: float = 0.05
     batches_per_step: int = 3
     warm_up_steps: int = 100
-    falling_share: float | None = 0.6
-    """With None, the rate falls as the inverse square root of the step (Vaswani et al. 2017)."""
-    muon: bool = True
-    averaged: int = 1
-    """The final weights are the mean of this many checkpoints, a fiftieth of the run apart."""
-    mixed_precision: bool = False
+    falling_share: float = 0.6
     minutes: float = math.inf
     """After this long, the run saves a checkpoint and pauses."""
 
     def rate(self, step: int) -> float:
-        if self.falling_share is None:
-            falling = (self.warm_up_steps / step) ** 0.5
-        else:
-            falling = (self.steps - step + 1) / (self.falling_share * self.steps)
+        falling = (self.steps - step + 1) / (self.falling_share * self.steps)
         return self.learning_rate * min(step / self.warm_up_steps, 1.0, falling)
-
-    def is_averaged(self, step: int) -> bool:
-        before_end, off_beat = divmod(self.steps - step, max(self.steps // 50, 1))
-        return self.averaged > 1 and not off_beat and before_end < self.averaged
 
 
 def batches_by_size(
@@ -87,15 +75,13 @@ def steps(
     """
     torch.set_flush_denormal(True)  # Confident softmaxes otherwise slow a CPU several times over.
     batches = islice(batches, done * schedule.batches_per_step, None)
-    device = next(network.parameters()).device
     for step in range(done + 1, schedule.steps + 1):
         network.train()
         group = list(islice(batches, schedule.batches_per_step))
         rows, total = sum(map(len, group)), 0.0
         for place in range(cluster.rank(), len(group), cluster.size()):
             torch.manual_seed(step * len(group) + place)
-            with torch.autocast(device.type, torch.bfloat16, enabled=schedule.mixed_precision):
-                loss = loss_of(group[place])
+            loss = loss_of(group[place])
             (loss / rows).backward()
             total += loss.item()
         cluster.add_up_gradients(network)
@@ -114,30 +100,24 @@ def train(
     report: Report,
 ) -> bool:
     """Train, going on from `checkpoint` if it exists. Tell whether the schedule has ended."""
-    optimiser = Optimiser(network, schedule.weight_decay, schedule.muon)
-    average = Average(network)
+    optimiser = Optimiser(network, schedule.weight_decay)
     done = 0
     if checkpoint.exists():
         done = restore(network, checkpoint)
-        saved = load_file(checkpoint)
-        for section, state in (("optimiser", optimiser.state), ("average", average.state)):
-            for name, tensor in _section(saved, section).items():
-                state[name].copy_(tensor)
+        for name, tensor in _section(load_file(checkpoint), "optimiser").items():
+            optimiser.state[name].copy_(tensor)
     start = since = time.monotonic()
     total, seen = 0.0, 0
     for step, loss, rows in steps(network, loss_of, batches, schedule, optimiser, done):
-        if schedule.is_averaged(step):
-            average.add(network)
         total, seen, now = total + loss, seen + rows, time.monotonic()
         paused = bool(cluster.total(now - start > 60 * schedule.minutes, network))
         is_due = paused or step == schedule.steps or now - since > CHECKPOINT_SECONDS
         if is_due and cluster.rank() == 0:
-            _save(network, optimiser, average, step, checkpoint)
+            _save(network, optimiser, step, checkpoint)
             report(f"step {step}: loss {total / seen:.3f}, {seen / (now - since):.0f} rows/s")
             since, total, seen = time.monotonic(), 0.0, 0
         if paused and step < schedule.steps:
             return False
-    average.apply(network)
     network.eval()
     return True
 
@@ -149,14 +129,8 @@ def restore(network: nn.Module, checkpoint: Path) -> int:
     return int(saved["step"])
 
 
-def _save(
-    network: nn.Module, optimiser: Optimiser, average: Average, step: int, path: Path
-) -> None:
-    sections = {
-        "network": network.state_dict(),
-        "optimiser": optimiser.state,
-        "average": average.state,
-    }
+def _save(network: nn.Module, optimiser: Optimiser, step: int, path: Path) -> None:
+    sections = {"network": network.state_dict(), "optimiser": optimiser.state}
     tensors = {f"{part}.{k}": v for part, state in sections.items() for k, v in state.items()}
     with replacing(path) as draft:
         save_file({**tensors, "step": torch.tensor(step)}, draft)

@@ -14,13 +14,13 @@ _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 class Optimiser:
     """All of its state is tensors, so that a checkpoint needs no pickle."""
 
-    def __init__(self, network: nn.Module, weight_decay: float, muon: bool = True) -> None:
+    def __init__(self, network: nn.Module, weight_decay: float) -> None:
         self._weight_decay = weight_decay
         self._parameters = dict(network.named_parameters())
         self._hidden = {
             f"{prefix}.{name}"
             for prefix, module in network.named_modules()
-            if muon and isinstance(module, nn.Linear | nn.GRUCell)
+            if isinstance(module, nn.Linear | nn.GRUCell)
             for name, weight in module.named_parameters()
             if weight.ndim == 2 and min(weight.shape) >= 32
         }
@@ -47,26 +47,6 @@ class Optimiser:
                 update = _adam(weight.grad, mean, self.state[f"square.{name}"], number)
             weight.sub_(update, alpha=learning_rate)
             weight.grad = None
-
-
-class Average:
-    """Checkpoint averaging, kept as a running mean so that old checkpoints need not be."""
-
-    def __init__(self, network: nn.Module) -> None:
-        self.state = {name: torch.zeros_like(weight) for name, weight in network.named_parameters()}
-        self.state["count"] = torch.tensor(0)
-
-    @torch.no_grad()
-    def add(self, network: nn.Module) -> None:
-        self.state["count"] += 1
-        for name, weight in network.named_parameters():
-            self.state[name].lerp_(weight, 1 / int(self.state["count"]))
-
-    @torch.no_grad()
-    def apply(self, network: nn.Module) -> None:
-        if self.state["count"]:
-            for name, weight in network.named_parameters():
-                weight.copy_(self.state[name])
 
 
 def _adam(gradient: Tensor, mean: Tensor, square: Tensor, number: int) -> Tensor:

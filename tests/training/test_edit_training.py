@@ -1,9 +1,12 @@
 import shutil
+import subprocess
+import sys
 from functools import reduce
 
 import pytest
 import torch
 from rdkit import Chem
+from safetensors.torch import load_file
 
 from rxndesk import parse_reaction
 from rxndesk.chem.edits import apply_edits
@@ -71,11 +74,38 @@ def test_the_network_memorises_a_small_set_with_its_stereochemistry(run):
     assert [one.products[0].smiles for one in proposed] == list(map(product_of, MAPPED))
 
 
+def test_a_reactant_that_is_given_once_can_be_used_twice(tmp_path):
+    twice = (
+        "[NH2:1][CH3:2].Br[CH2:3][C:4]#[N:5].Br[CH2:6][C:7]#[N:8]"
+        ">>[CH3:2][N:1]([CH2:3][C:4]#[N:5])[CH2:6][C:7]#[N:8]"
+    )
+    (tmp_path / "examples").mkdir()
+    rows = [{"reaction": twice, "source": "", "has_reagents": "1"}]
+    write_shard(rows, tmp_path / "examples" / "000.safetensors")
+    model = EditModel(trained(tmp_path, 80), Calibration(), "")
+    (proposed,) = model.propose([species(parse_reaction("CN.BrCC#N").inputs)])
+    assert proposed.products[0].smiles == product_of(twice)
+
+
 def test_a_resumed_run_ends_where_an_unbroken_one_does(run, tmp_path):
     unbroken = trained(shutil.copytree(run, tmp_path / "copy"), 8, falling_share=0.01)
     trained(run, 4, falling_share=0.01)
     resumed = trained(run, 8, falling_share=0.01)
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), atol=0, rtol=0)
+
+
+def test_two_processes_under_torchrun_take_the_step_that_one_does(run, tmp_path):
+    def checkpoint(folder, *launcher):
+        options = ["--folder", folder, "--data", folder, "--minutes", "0", "--device", "cpu"]
+        command = [sys.executable, *launcher, "-m", "training", "edits", "train", *options]
+        subprocess.run(command, check=True, timeout=200)
+        return load_file(folder / "checkpoint.safetensors")
+
+    alone = checkpoint(shutil.copytree(run, tmp_path / "copy"))
+    group = ["--nproc-per-node=2", "--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0"]
+    shared = checkpoint(run, "-m", "torch.distributed.run", *group, "--local-addr=127.0.0.1")
+    assert alone["step"] == 1
+    torch.testing.assert_close(shared, alone, atol=1e-4, rtol=1e-3)
 
 
 def attempts(confidence, right, wrong):
