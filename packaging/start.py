@@ -64,7 +64,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("RxnDesk needs Python 3.11 or later.")
     set_up(for_development=arguments[:1] in (["test"], ["lint"]))
     if arguments[:1] == ["test"]:
-        return run("pytest", *arguments[1:], folder=ROOT)
+        return run("pytest", "-n", "2", "--dist", "worksteal", *arguments[1:], folder=ROOT)
     if arguments == ["lint"]:
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return int(any([run(*check, folder=ROOT) for check in checks]))  # noqa: C419 (run them all)

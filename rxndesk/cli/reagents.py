@@ -15,9 +15,10 @@ def reagents() -> None:
 @click.argument("name")
 @click.argument("structure", metavar="SMILES_OR_INCHI")
 @click.option("--role", type=choice_of(Role), default=Role.REAGENT.value)
-def add(name: str, structure: str, role: str) -> None:
+@click.option("--override", is_flag=True, help="Give a shipped name your own meaning.")
+def add(name: str, structure: str, role: str, override: bool) -> None:
     """Define a name, or redefine one of your own."""
-    reagent = ReagentBook.load().define(name, structure, Role(role))
+    reagent = ReagentBook.load().define(name, structure, Role(role), override=override)
     click.echo(f"{reagent.name} now means {reagent.smiles} ({reagent.formula}).", err=True)
 
 

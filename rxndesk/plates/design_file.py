@@ -24,7 +24,7 @@ _ONE_A_LINE = ("factors", "wells", "earlier")
 
 def encode_design(design: Design) -> str:
     """With one line for each factor and each well, so that it reads and compares well."""
-    content = {"format": FORMAT, "version": VERSION} | asdict(design)
+    content: dict[str, Any] = {"format": FORMAT, "version": VERSION} | asdict(design)
     lines = [_member(name, value) for name, value in content.items() if name not in _ONE_A_LINE]
     factors = [_json(_given(factor)) for factor in content["factors"]]
     wells = [_member(key, _given(setting)) for key, setting in content["wells"].items()]

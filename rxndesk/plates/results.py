@@ -105,7 +105,9 @@ def _is_result(cell: str) -> bool:
 def _by_well(
     mentions: Sequence[Mention], column: str, design: Design, layout: Layout, problems: list[str]
 ) -> dict[str, list[Mention]]:
-    by_well, strangers, empty = defaultdict(list), [], []
+    by_well = defaultdict(list)
+    strangers: list[str] = []
+    empty: list[str] = []
     for one in mentions:
         if one.well and one.well.key in layout:
             by_well[one.well.key].append(one)

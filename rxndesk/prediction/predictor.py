@@ -50,13 +50,16 @@ class Predictor:
         return self._run(lambda models: _predict(models, reactions, yields_for))
 
     def predict_wells(
-        self, reactions: Sequence[tuple[Reaction, Conditions]], progress: Progress = silently
+        self,
+        reactions: Sequence[tuple[Reaction, Conditions]],
+        progress: Progress = silently,
+        with_yields: bool = True,
     ) -> list[Prediction]:
         """As `predict_many`, for a screen, whose wells are there to be compared.
 
         Wells with the same substrates share one product, and all yields are of one kind.
         """
-        return self._run(lambda models: _predict_wells(models, reactions, progress))
+        return self._run(lambda models: _predict_wells(models, reactions, progress, with_yields))
 
     @property
     def yield_network(self) -> YieldModel:
@@ -91,7 +94,10 @@ def _predict(
 
 
 def _predict_wells(
-    models: Models, reactions: Sequence[tuple[Reaction, Conditions]], progress: Progress
+    models: Models,
+    reactions: Sequence[tuple[Reaction, Conditions]],
+    progress: Progress,
+    with_yields: bool,
 ) -> list[Prediction]:
     cases = []
     for done, (reaction, conditions) in enumerate(reactions):
@@ -105,7 +111,8 @@ def _predict_wells(
         fitting, shared_proposals(models.products, wells, progress), strict=True
     ):
         case.take_products(proposals)
-        asked += [(case, product) for product in case.products_with_a_yield(runners_up=False)]
+        if with_yields:
+            asked += [(case, product) for product in case.products_with_a_yield(runners_up=False)]
     experiments = [case.experiment(product) for case, product in asked]
     estimates = _estimate(models, experiments, None, progress)
     for kind, _ in Counter(estimate.kind for estimate in estimates.values()).most_common(1):

@@ -32,7 +32,9 @@ class Plates:
     def listed(self) -> list[ListedPlate]:
         """Newest first."""
         measured = select(Entry.plate_id, func.count(Entry.id.distinct())).join(Measurement)
-        counts = dict(self._session.execute(measured.group_by(Entry.plate_id)).tuples().all())
+        counts = {
+            row[0]: row[1] for row in self._session.execute(measured.group_by(Entry.plate_id))
+        }
         query = select(Plate.id, Plate.created_utc, Plate.name).order_by(Plate.id.desc())
         return [
             ListedPlate(number, created.replace(tzinfo=UTC), name, counts.get(number, 0))

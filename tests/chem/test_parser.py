@@ -33,6 +33,10 @@ def test_a_salt_is_one_component_and_stays_one(text):
     assert parse_reaction(reaction.smiles) == reaction
 
 
+def test_a_charge_can_be_written_as_a_run_of_signs():
+    assert smiles_of(parse_reaction("CC=O>[Fe+++]>").agents) == ["[Fe+3]"]
+
+
 def test_a_grouped_hydrochloride_is_weighed_as_the_salt():
     reaction = parse_reaction("COC(=O)CN.O=C(Cl)c1ccccc1.Cl>> |f:0.2|")
     assert [round(c.weight_g_mol, 2) for c in reaction.reactants] == [125.56, 140.57]

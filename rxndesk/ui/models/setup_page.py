@@ -10,7 +10,7 @@ from rxndesk.ui.forms import Choice, Notes, titled
 from rxndesk.ui.parts import STRETCH, Card, Message, across, down, label
 from training.finetune.request import Request, Source
 
-_GOALS = {**KIND_NAMES, None: "Products"}
+_GOALS = KIND_NAMES | {None: "Products"}
 _HOLD_OUTS = {
     HoldOut.DATE: "The latest experiments",
     HoldOut.PROJECT: "Whole projects",

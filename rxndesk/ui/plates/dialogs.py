@@ -92,7 +92,8 @@ class RoundDialog(_Dialog):
         self.count.setAccessibleName("Untried wells")
         self.temperature, self.problem = NumberEdit("Temperature (°C)"), Message("error")
         self.temperature.show_number(design.temperature_c)
-        self.repeat = QCheckBox("Also repeat the best well", checked=True)
+        self.repeat = QCheckBox("Also repeat the best well")
+        self.repeat.setChecked(True)
         self.fixed = {
             f.name: Choice(
                 f.name, {None: f"Any of {len(f.stock)}"} | {n: f"Only {n}" for n in f.stock}
