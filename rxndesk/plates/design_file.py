@@ -39,11 +39,13 @@ def decode_design(text: str, name: str) -> Design:
         content = json.loads(text, object_pairs_hook=_without_repeats)
         if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
             raise InputError(f'it lacks "format": "{FORMAT}".')
-        if msgspec.convert(content.pop("version", None), int) > VERSION:
+        if not isinstance(version := content.pop("version", None), int | float):
+            raise InputError(f'it lacks "version": {VERSION}.')
+        if version > VERSION:
             raise InputError("it was saved by a newer RxnDesk. Please update.")
         if isinstance(wells := content.get("wells"), dict):
             content["wells"] = _without_repeats((_key(k), v) for k, v in wells.items())
-        design = msgspec.convert(content, Design)
+        design = msgspec.convert(content, Design, strict=False)
         _check_names([content], Design)
         _check_names(content.get("factors", ()), Factor)
         _check_names(content.get("wells", {}).values(), Setting)

@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from rxndesk.chem.conditions import parse_conditions
 from rxndesk.chem.parser import parse_component
+from rxndesk.chem.reagents import ReagentBook
 from rxndesk.errors import InputError
 from rxndesk.plates.design import NONE, USUAL_AMOUNTS, Design, Factor, Role, Setting, Use
 from rxndesk.plates.design_file import decode_design
 from rxndesk.plates.sheets import WellSheet, well_sheet
 from rxndesk.plates.wells import SHAPES, Well, is_on
 from rxndesk.plates.wording import listed, some_of
-from rxndesk.tables.cells import is_missing, tidy
+from rxndesk.tables.cells import bare_number, is_missing, tidy, with_unit
 from rxndesk.tables.grids import read_content
 from rxndesk.tables.headers import read_header, words_of
 from rxndesk.tables.mapping import UNITS, Column, Field, Notation, quoted
@@ -32,7 +33,6 @@ _ROLES = {
 }
 
 _AMOUNT = re.compile(r" amount$")
-_POSITIVE = re.compile(r"(?=.*[1-9])\d*\.?\d+")
 
 Cells = dict[Well, dict[str, str]]
 
@@ -127,7 +127,8 @@ def _factor(group: str, columns: list[Column], cells: Cells) -> tuple[Factor, di
         well: (next(filter(None, (_said(own, n) for n in named)), ""), _said(own, drawn))
         for well, own in cells.items()
     }
-    pairs = {well: (name, _canonical(smiles)) for well, (name, smiles) in pairs.items()}
+    spelt = _one_spelling(name for name, _ in pairs.values())
+    pairs = {well: (spelt[name], _canonical(smiles)) for well, (name, smiles) in pairs.items()}
     meanings = Counter(name for name, _ in set(pairs.values()))
     levels, structures = {}, {}
     for well, (name, smiles) in pairs.items():
@@ -139,6 +140,12 @@ def _factor(group: str, columns: list[Column], cells: Cells) -> tuple[Factor, di
     distinct = tuple(dict.fromkeys(levels.values()))
     amount = USUAL_AMOUNTS.get(role, 1.0)
     return Factor(group.capitalize(), role, distinct, amount=amount, structures=structures), levels
+
+
+def _one_spelling(names: Iterable[str]) -> dict[str, str]:
+    """`XPHOS` and `X-Phos` are one level, which goes by the spelling that comes first."""
+    book, first = ReagentBook.load(), dict[object, str]()
+    return {name: first.setdefault(book.find(name) or name, name) for name in dict.fromkeys(names)}
 
 
 @lru_cache(maxsize=4096)
@@ -153,12 +160,13 @@ def _with_amounts(factors: list[Factor], columns: list[Column], cells: Cells) ->
     """
     given = {}
     for column in columns:
-        texts = {_said(own, column.name).replace(",", ".") for own in cells.values()} - {""}
+        texts = {_said(own, column.name) for own in cells.values()} - {""}
+        amount, *others = {bare_number(text) for text in texts} or {None}
         group = _AMOUNT.sub("", column.group).capitalize()
         factor = next((f for f in factors if f.name == group and f.role != Role.SOLVENT), None)
         is_amount = column.field == Field.EQUIVALENTS or _AMOUNT.search(column.group)
-        if factor and is_amount and len(texts) == 1 and _POSITIVE.fullmatch(text := texts.pop()):
-            given[column] = replace(factor, amount=float(text))
+        if factor and is_amount and amount and amount > 0 and not others:
+            given[column] = replace(factor, amount=amount)
     relative = [
         f.amount
         for c, f in given.items()
@@ -180,8 +188,7 @@ def _plate_wide(field: Field, columns: list[Column], cells: Cells) -> float | No
     def values() -> Iterator[float | None]:
         for column in (column for column in columns if column.field == field):
             for text in {_said(own, column.name) for own in cells.values()} - {""}:
-                unit = (column.unit or UNITS[field][0]) * text[-1].isdigit()
-                said = parse_conditions(f"{text} {unit}")
+                said = parse_conditions(with_unit(text, column.unit or UNITS[field][0]))
                 yield said.temperature_c if field == Field.TEMPERATURE else said.time_h
 
     if len(found := set(values())) > 1:

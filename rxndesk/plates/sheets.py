@@ -8,7 +8,7 @@ from pathlib import Path
 from rxndesk.errors import InputError
 from rxndesk.plates.wells import ROW_NAMES, Well, read_well
 from rxndesk.tables import headers
-from rxndesk.tables.cells import tidy
+from rxndesk.tables.cells import bare_number, tidy
 from rxndesk.tables.grids import Line, Workbook, read_content, text_lines
 from rxndesk.tables.mapping import SUBSTANCES
 from rxndesk.tables.reading import Table, as_table
@@ -92,11 +92,11 @@ def _grids(lines: Iterable[Line], title: str = "") -> Iterator[Mention]:
 
 def _counting(cells: list[str]) -> tuple[int, int] | None:
     """Where 1, 2, 3… starts, and how far it goes."""
-    numbers = [cell.lstrip("0") for cell in cells]
-    if "1" not in numbers[1:4]:
+    if 1 not in map(bare_number, cells[1:4]):
         return None
-    start, width = numbers.index("1", 1), 0
-    while numbers[start + width : start + width + 1] == [str(width + 1)]:
+    numbers = [bare_number(cell) for cell in cells]
+    start, width = numbers.index(1, 1), 0
+    while numbers[start + width : start + width + 1] == [width + 1]:
         width += 1
     is_a_row = cells[start - 1].upper() in ROW_NAMES
     return (start, width) if width >= _FEWEST_COLUMNS and not is_a_row else None

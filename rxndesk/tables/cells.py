@@ -74,6 +74,19 @@ def unescaped(text: str) -> str:
     return text[1:] if text.startswith(("'-", "'=", "'+", "'@")) else text
 
 
+def bare_number(text: str) -> float | None:
+    """The value of a cell that holds a number and nothing else, as a spreadsheet may write it."""
+    words = tidy(text[:_MAX_LENGTH]).casefold()
+    return _number(words) if re.fullmatch(rf"[-+]?{_NUMBER}", words) else None
+
+
+def with_unit(text: str, unit: str) -> str:
+    """A temperature or time as conditions are typed. Twenty minutes may be 0.333333333333 h."""
+    if (number := bare_number(text)) is not None:
+        text = f"{number:f}".rstrip("0").rstrip(".")
+    return f"{text} {unit}" if text[-1:].isdigit() else re.sub(r"(?<=[.,]\d{6})\d+", "", text)
+
+
 def is_missing(text: str) -> bool:
     return _MISSING.fullmatch(tidy(text).casefold()) is not None
 

@@ -11,7 +11,16 @@ from rxndesk.chem.parser import MAX_COMPONENTS
 from rxndesk.chem.reaction import Component, Reaction
 from rxndesk.errors import InputError
 from rxndesk.records import YIELDS, Kind, Measured, Record
-from rxndesk.tables.cells import Scale, guess_kind, is_missing, read_measurements, tidy, unescaped
+from rxndesk.tables.cells import (
+    Scale,
+    bare_number,
+    guess_kind,
+    is_missing,
+    read_measurements,
+    tidy,
+    unescaped,
+    with_unit,
+)
 from rxndesk.tables.dates import read_date
 from rxndesk.tables.headers import read_role
 from rxndesk.tables.mapping import AGENTS, SUBSTANCES, UNITS, Field, Mapping, Notation
@@ -19,7 +28,6 @@ from rxndesk.tables.reading import Row
 from rxndesk.tables.substances import Substance, Substances, is_cas_number
 
 _SIDES = (Field.REACTANT, Field.REAGENT, Field.PRODUCT)
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _UNFINISHED = re.compile(
     r"(?i)draft|planned|open|in progress|ongoing|running|unfinished|incomplete|abandoned|cancell?ed"
     r"|aborted|offen|geplant|in arbeit|laufend|abgebrochen"
@@ -213,8 +221,7 @@ class _Experiment:
         self._add(side, one.components)
         self.warnings += one.warnings
         if role in AGENTS:
-            equivalents = tidy(row.cells[amount]) if amount is not None and one.components else ""
-            said = _NUMBER.fullmatch(equivalents) and float(equivalents.replace(",", "."))
+            said = bare_number(row.cells[amount]) if amount is not None and one.components else None
             self.words.append(f"{one.words} ({said:g} eq)" if said else one.words)
 
     def _take_doubt(
@@ -248,12 +255,12 @@ class _Experiment:
         if (cell := self._only_cell(field)) is None:
             return self.found.get(field)
         row, place = cell
-        text = tidy(row.cells[place])
-        if text[-1:].isdigit():
-            text = f"{text} {self.mapping.columns[place].unit or UNITS[field][0]}"
+        text = with_unit(
+            tidy(row.cells[place]), self.mapping.columns[place].unit or UNITS[field][0]
+        )
         self.words.append(text)
         with self._holding(row, place):
-            said = self.reader.substances.conditions(_without_noise(text))
+            said = self.reader.substances.conditions(text)
             return said.temperature_c if field == Field.TEMPERATURE else said.time_h
         return None
 
@@ -300,8 +307,3 @@ class _Experiment:
     def _text(self, field: Field, between: str) -> str:
         cells = (row.cells[place].strip() for row, place in self._cells(field))
         return between.join(unescaped(cell) for cell in cells)
-
-
-def _without_noise(text: str) -> str:
-    """A spreadsheet writes 20 minutes as 0.333333333333333 h."""
-    return re.sub(r"(?<=[.,]\d{6})\d+", "", text)

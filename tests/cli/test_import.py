@@ -165,6 +165,14 @@ def test_an_ambiguous_date_is_held_until_it_is_settled():
     assert logged()[0].performed_on == date(2025, 1, 2)
 
 
+@pytest.mark.parametrize(
+    ("cell", "degrees"), [("2.5E+01", 25), ("-7,8e1", -78), ("100.0", 100), ("0", 0)]
+)
+def test_a_temperature_in_any_number_format(cell, degrees):
+    rxndesk("import", write_rows(Path("in.csv"), [{"reaction": "CC=O>>CCO", "temp": cell, "yield": 9}]))
+    assert next(Log().records()).temperature_c == degrees
+
+
 def test_the_user_sees_which_yield_column_was_chosen():
     Path("in.csv").write_text(f"reaction,yield_ion_count,yield_uv\n{AMIDE},81234,45\n")
     assert "“yield_uv” is read as area percent" in rxndesk("import", "in.csv").stderr

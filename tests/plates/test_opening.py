@@ -64,6 +64,14 @@ def test_a_long_table_is_a_map(opened):
     assert "Given twice, and so left empty: C01" in found.notes[0]
 
 
+def test_spellings_of_one_level_or_one_number_agree(opened):
+    design = opened(
+        "well,base,base eq,temperature\nA1,K3PO4,2.5,80\nA2,potassium phosphate,2.5E+00,8.0E+01\n"
+    ).design
+    assert [(f.levels, f.amount) for f in design.factors] == [(("K3PO4",), 2.5)]
+    assert design.temperature_c == 80
+
+
 def test_titled_grids_are_a_map(opened):
     numbers = "," + ",".join(map(str, range(1, 13)))
     grids = {"Ligand": lambda row, column: "XPhos" if column < 6 else "SPhos"}

@@ -29,7 +29,7 @@ def test_results_join_by_well_in_any_spelling_and_order(text):
 
 
 def test_a_grid_joins_and_a_blank_is_no_zero():
-    found = percents(join(",1,2,3,4,5,6\nA,0,,3,4,5,6\nB,7,8,9,10,11,12\n"))
+    found = percents(join(",01,2.0,3,4,5,6\nA,0,,3,4,5,6\nB,7,8,9,10,11,12\n"))
     assert (found["A01"], found["A02"], found["B03"]) == (0, None, 9)
 
 
