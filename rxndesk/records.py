@@ -3,29 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 
-from rxndesk.chem.conditions import Conditions, Item
-from rxndesk.chem.conditions import Kind as ItemKind
+from rxndesk.chem.conditions import Conditions, Item, Kind
 from rxndesk.chem.reaction import Reaction
-
-
-class Kind(StrEnum):
-    """What was measured. The yields come first, the most telling at the top."""
-
-    ISOLATED = "isolated"
-    ASSAY = "assay"
-    AREA = "area"
-    CONVERSION = "conversion"
-    EE = "ee"
-
-
-YIELDS = (Kind.ISOLATED, Kind.ASSAY, Kind.AREA)
+from rxndesk.models.yields import YIELDS, YieldKind
 
 
 @dataclass(frozen=True)
 class Measured:
-    kind: Kind
+    kind: YieldKind
     raw_text: str
     percent: float
     low: float | None = None
@@ -43,7 +29,7 @@ class Measured:
 class Failed:
     """A measurement that gave no number, such as a failed injection. It is not a zero."""
 
-    kind: Kind
+    kind: YieldKind
     raw_text: str
 
 
@@ -70,17 +56,17 @@ class Record:
     entry_id: int | None = None
     """Its number in the log, if it is from there."""
 
-    def result(self, kinds: Sequence[Kind] = YIELDS) -> Measured | None:
+    def result(self, kinds: Sequence[YieldKind] = YIELDS) -> Measured | None:
         """The latest measurement of the first of these kinds that it has. None are averaged."""
         found = (one for kind in kinds for one in reversed(self.measurements) if one.kind == kind)
         return next(found, None)
 
     def question(self, added: Conditions) -> tuple[Reaction, Conditions]:
         """What to give `Predictor.predict_many`."""
-        own = [Item(ItemKind.NOTE, (0, 0), "", warning=warning) for warning in self.warnings]
+        own = [Item(Kind.NOTE, (0, 0), "", warning=warning) for warning in self.warnings]
         if self.temperature_c is not None:
-            own.append(Item(ItemKind.TEMPERATURE, (0, 0), "", temperature_c=self.temperature_c))
+            own.append(Item(Kind.TEMPERATURE, (0, 0), "", temperature_c=self.temperature_c))
         if self.time_h is not None:
-            own.append(Item(ItemKind.TIME, (0, 0), "", time_h=self.time_h))
+            own.append(Item(Kind.TIME, (0, 0), "", time_h=self.time_h))
         text = ", ".join(filter(None, [self.conditions, added.text]))
         return self.reaction, Conditions(text, (*own, *added.items))

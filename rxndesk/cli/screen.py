@@ -6,7 +6,7 @@ import click
 
 from rxndesk.cli.arguments import FILE, choice_of, device_option, now_and_then
 from rxndesk.errors import InputError
-from rxndesk.records import Kind
+from rxndesk.models.yields import YieldKind
 from rxndesk.tables.cells import NotDetected
 
 
@@ -19,7 +19,7 @@ from rxndesk.tables.cells import NotDetected
 @click.option("--surf", type=FILE, help="Write the plate as SURF.")
 @click.option("--results", type=FILE, help="Measured results, to join by well and log.")
 @click.option("--column", metavar="NAME", help="Which column of --results.")
-@click.option("--kind", type=choice_of(Kind), help="What --results measures.")
+@click.option("--kind", type=choice_of(YieldKind), help="What --results measures.")
 @click.option("--not-detected", type=choice_of(NotDetected), help="What `n.d.` means.")
 @click.option(
     "--next", "following", type=FILE, help="With --results: write the next round's design."
@@ -67,7 +67,7 @@ def screen(
     if results:
         how = HowToRead(
             column,
-            Kind(kind) if kind else None,
+            YieldKind(kind) if kind else None,
             None,
             NotDetected(not_detected) if not_detected else None,
         )

@@ -3,7 +3,7 @@
 from datetime import UTC
 from pathlib import Path
 
-from rxndesk.models.yields import SHIPPED_KINDS
+from rxndesk.models.yields import YIELDS
 from rxndesk.store.log import Log
 from rxndesk.store.schema import Entry
 from rxndesk.tables.writing import Cell, write_table
@@ -30,7 +30,7 @@ def _row(entry: Entry) -> list[Cell]:
     # Kinds are never averaged: the latest measurement of the most telling kind is the yield.
     measured = (
         (one.percent, one.kind)
-        for kind in SHIPPED_KINDS
+        for kind in YIELDS
         for one in reversed(entry.measurements)
         if one.kind == kind and one.percent is not None
     )

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from rxndesk.jobs.columns import COLUMNS, cells_of
 from rxndesk.jobs.plates import Plate
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.amounts import Dose, doses, stocks
 from rxndesk.plates.design import Design, Role
 from rxndesk.plates.layout import lay_out
 from rxndesk.plates.meanings import Meanings
-from rxndesk.records import Kind, Measured
+from rxndesk.records import Measured
 from rxndesk.tables.writing import Cell, is_workbook, write_table, write_workbook
 
 _DOSE_COLUMNS = (
@@ -17,7 +18,7 @@ _DOSE_COLUMNS = (
     *("amount_umol", "mass_mg", "stock_molar", "volume_ul"),
 )
 _SURF_ROLES = {Role.SUBSTRATE: "startingmat", Role.BASE: "reagent", Role.STANDARD: "internalstd"}
-_SURF_RESULTS = {Kind.CONVERSION: "conversion", Kind.EE: "product_1_ee"}
+_SURF_RESULTS = {YieldKind.CONVERSION: "conversion", YieldKind.EE: "product_1_ee"}
 
 
 def write_screen(plate: Plate, path: Path) -> int:

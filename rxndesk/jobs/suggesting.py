@@ -14,7 +14,7 @@ from rxndesk.models.yields import YieldKind
 from rxndesk.plates.wording import counted, listed, some_of
 from rxndesk.prediction.case import MAX_MODEL_ATOMS, atom_count
 from rxndesk.progress import Progress, silently
-from rxndesk.records import Kind, Record
+from rxndesk.records import Record
 from rxndesk.tables.mapping import Field
 from rxndesk.tables.records import Reading
 from rxndesk.tables.writing import Cell, write_table
@@ -54,11 +54,11 @@ def suggest_rows(
     if lines := [str(record.lines[0]) for record, experiment in pairs if experiment is None]:
         notes.append(f"Left out, as too large or with no confident product: line {listed(lines)}.")
     kinds = Counter(one.kind for record in reading.records for one in record.measurements)
-    kind = max(kinds, key=kinds.__getitem__, default=Kind.ISOLATED)
+    kind = max(kinds, key=kinds.__getitem__, default=YieldKind.ISOLATED)
     measured = [(e, one.percent) for r, e in pairs if e and (one := r.result([kind]))]
     untried = [(r, e) for r, e in pairs if e and not r.measurements]
     base, options = predictor.yield_network, [experiment for _, experiment in untried]
-    picked = pick_next(base, YieldKind(kind), measured, options, count, progress)
+    picked = pick_next(base, kind, measured, options, count, progress)
     cells = {row.line: row.cells for row in reading.table.rows}
     rows: list[list[Cell]] = []
     for pick in picked.picks:

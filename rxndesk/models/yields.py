@@ -19,8 +19,9 @@ class YieldKind(StrEnum):
     EE = "ee"
 
 
-SHIPPED_KINDS = (YieldKind.ISOLATED, YieldKind.ASSAY, YieldKind.AREA)
-"""Those that the network has a head for. Only a user's own model predicts the others."""
+YIELDS = (YieldKind.ISOLATED, YieldKind.ASSAY, YieldKind.AREA)
+"""The most telling first. The network has a head for each; only a user's own model predicts the
+other kinds."""
 
 
 @dataclass(frozen=True)

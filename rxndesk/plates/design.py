@@ -7,9 +7,9 @@ from enum import StrEnum
 from math import isfinite
 
 from rxndesk.errors import InputError
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.wells import SHAPES, Well, is_on, read_well
 from rxndesk.plates.wording import plates_text, some_of
-from rxndesk.records import Kind
 
 MAX_WELLS = 20_000
 MAX_FACTORS = 40
@@ -82,7 +82,7 @@ class Tried:
 
     levels: dict[str, str]
     percent: float
-    kind: Kind
+    kind: YieldKind
     temperature_c: float | None = None
     time_h: float | None = None
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rxndesk.models.quick.model import QuickModel, fit_quick
 from rxndesk.models.readish.features import Experiment
-from rxndesk.models.yields import YieldEstimate, YieldKind
+from rxndesk.models.yields import YieldEstimate
 from rxndesk.plates.design import NONE, Design, Role
 from rxndesk.plates.layout import Levels, lay_out
 from rxndesk.plates.meanings import Meanings
@@ -54,9 +54,7 @@ def learn(design: Design, predictor: "Predictor", progress: Progress) -> Learned
     ]
     experiments, percents = zip(*measured, strict=True)
     pool = [experiment for _, experiment in untried]
-    model = fit_quick(
-        predictor.yield_network, YieldKind(kind), experiments, percents, progress, pool
-    )
+    model = fit_quick(predictor.yield_network, kind, experiments, percents, progress, pool)
     best = max(tried, key=lambda one: one.percent)
     return Learned(
         model, measured, (best.levels, best.percent), untried, notes + why_left_out(others)

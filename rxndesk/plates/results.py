@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rxndesk.errors import InputError
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.design import Design
 from rxndesk.plates.layout import Layout, lay_out
 from rxndesk.plates.sheets import Mention, WellSheet
 from rxndesk.plates.wells import is_on
 from rxndesk.plates.wording import counted, listed, plates_text
-from rxndesk.records import Failed, Kind, Measured
+from rxndesk.records import Failed, Measured
 from rxndesk.tables.cells import (
     NotDetected,
     Scale,
@@ -39,7 +40,7 @@ class HowToRead:
     """What is None is decided from the file."""
 
     column: str | None = None
-    kind: Kind | None = None
+    kind: YieldKind | None = None
     scale: Scale | None = None
     not_detected: NotDetected | None = None
 
@@ -67,7 +68,7 @@ def join_results(sheet: WellSheet, design: Design, how: HowToRead) -> Joined:
         problem = f"Choose the column of results from {quoted(columns)}."
         return Joined(how, columns, problems=[problem])
     mentions = [one for one in sheet.mentions if column in one.cells]
-    kind = how.kind or guess_kind(words_of(column)) or guess_kind(column) or Kind.ASSAY
+    kind = how.kind or guess_kind(words_of(column)) or guess_kind(column) or YieldKind.ASSAY
     scale = how.scale or guess_scale(one.cells[column] for one in mentions)
     joined = Joined(HowToRead(column, kind, scale, how.not_detected), columns)
     layout = lay_out(design)
@@ -96,7 +97,7 @@ def _has_numbers(sheet: WellSheet, column: str) -> bool:
 
 def _is_result(cell: str) -> bool:
     try:
-        read_measurements(cell, Kind.CONVERSION, not_detected=NotDetected.ZERO)
+        read_measurements(cell, YieldKind.CONVERSION, not_detected=NotDetected.ZERO)
     except InputError:
         return False
     return True
@@ -124,7 +125,7 @@ def _by_well(
 
 
 def _result(
-    one: Mention, column: str, kind: Kind, scale: Scale, not_detected: NotDetected | None
+    one: Mention, column: str, kind: YieldKind, scale: Scale, not_detected: NotDetected | None
 ) -> Measured | Failed:
     if one.problem:
         raise InputError(one.problem)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.pictures.illustration import Illustration, illustrate
 from rxndesk.errors import InputError
-from rxndesk.models.yields import YieldEstimate
+from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.plates.amounts import doses, overfull
 from rxndesk.plates.design import Design
 from rxndesk.plates.layout import lay_out
@@ -19,7 +19,7 @@ from rxndesk.plates.screening import Screened
 from rxndesk.plates.sheets import read_well_sheet
 from rxndesk.plates.stock import Wish
 from rxndesk.plates.wording import listed
-from rxndesk.records import Kind, Measured
+from rxndesk.records import Measured
 from rxndesk.service.tasks import Context, Task
 from rxndesk.store.listing import ListedPlate
 
@@ -46,7 +46,7 @@ class PlateView(Struct, frozen=True):
     wells: dict[str, WellView]
     measured: dict[str, float]
     failed: tuple[str, ...]
-    kind: Kind | None
+    kind: YieldKind | None
     notes: tuple[str, ...]
 
 

@@ -9,8 +9,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, selectinload
 
 from rxndesk.errors import InputError
+from rxndesk.models.yields import YieldKind
 from rxndesk.prediction.results import Prediction
-from rxndesk.records import Failed, Kind, Measured
+from rxndesk.records import Failed, Measured
 from rxndesk.store.database import now
 from rxndesk.store.listing import ListedPlate
 from rxndesk.store.log import entry_of
@@ -98,7 +99,7 @@ class Plates:
         self._session.expire_all()
         entries = self._entries(number)
         every = [one for entry in entries.values() for one in entry.measurements]
-        kind = Kind(max(every, key=lambda one: one.id).kind) if every else None
+        kind = YieldKind(max(every, key=lambda one: one.id).kind) if every else None
         return {
             key: StoredWell(
                 msgspec.json.decode(entry.prediction.prediction_json, type=Prediction)

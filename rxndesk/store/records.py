@@ -7,15 +7,16 @@ from sqlalchemy.orm import Session
 
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Component
-from rxndesk.records import Failed, Kind, Measured, Record
+from rxndesk.models.yields import YieldKind
+from rxndesk.records import Failed, Measured, Record
 from rxndesk.store.listing import LogFilter, Sources
 from rxndesk.store.schema import Entry, Import, Measurement, Plate, Revision
 
 
 def measured_of(one: Measurement) -> Measured | Failed:
     if one.percent is None:
-        return Failed(Kind(one.kind), one.raw_text)
-    return Measured(Kind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
+        return Failed(YieldKind(one.kind), one.raw_text)
+    return Measured(YieldKind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
 
 
 def record_of(entry: Entry) -> Record:

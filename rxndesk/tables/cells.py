@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from rxndesk.chem.condition_tokens import plain
 from rxndesk.errors import InputError
-from rxndesk.records import YIELDS, Kind, Measured
+from rxndesk.models.yields import YIELDS, YieldKind
+from rxndesk.records import Measured
 
 MAX_PERCENT = 150.0
 """Wet solids and poor calibrations do exceed 100. Far beyond it, a slip is the likelier cause."""
@@ -30,11 +31,12 @@ class NotDetected(StrEnum):
 
 # In the order in which they decide: “isolated yield (NMR purity)” is isolated, “UV area” is area.
 _KIND_WORDS = {
-    Kind.EE: r"e\.?e\.?|enantiomeric excess",
-    Kind.CONVERSION: r"conversion|conv\.?|umsatz",
-    Kind.ISOLATED: r"isolated|isol\.?|iy|isoliert",
-    Kind.AREA: r"area ?%?|lcap|a%|uv|lc[ -]?ms|uplc",
-    Kind.ASSAY: r"assay|analytical|ay|(?:1h |19f |q)?nmr|gc(?:[ -]?(?:ms|fid))?|hplc|cad|solution",
+    YieldKind.EE: r"e\.?e\.?|enantiomeric excess",
+    YieldKind.CONVERSION: r"conversion|conv\.?|umsatz",
+    YieldKind.ISOLATED: r"isolated|isol\.?|iy|isoliert",
+    YieldKind.AREA: r"area ?%?|lcap|a%|uv|lc[ -]?ms|uplc",
+    YieldKind.ASSAY: r"assay|analytical|ay|(?:1h |19f |q)?nmr|gc(?:[ -]?(?:ms|fid))?|hplc|cad"
+    "|solution",
 }
 _KINDS = {
     kind: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for kind, words in _KIND_WORDS.items()
@@ -95,7 +97,7 @@ def is_not_detected(text: str) -> bool:
     return _NOT_DETECTED.fullmatch(tidy(text).casefold()) is not None
 
 
-def guess_kind(header: str) -> Kind | None:
+def guess_kind(header: str) -> YieldKind | None:
     """The kind that a header or a label such as `GC yield` names. A plain `yield` names none."""
     words = tidy(header).casefold().replace("_", " ")
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(words)), None)
@@ -113,7 +115,10 @@ def guess_scale(cells: Iterable[str]) -> Scale:
 
 
 def read_measurements(
-    text: str, kind: Kind, scale: Scale = Scale.PERCENT, not_detected: NotDetected | None = None
+    text: str,
+    kind: YieldKind,
+    scale: Scale = Scale.PERCENT,
+    not_detected: NotDetected | None = None,
 ) -> tuple[Measured, ...]:
     """The results in a cell of a column of this kind: none if it is blank or says as much.
 
@@ -155,14 +160,16 @@ def _results(words: str) -> list[re.Match[str]]:
     raise InputError("cannot be read as a percentage")
 
 
-def _check_kinds(found: list[Kind], wanted: Kind) -> None:
+def _check_kinds(found: list[YieldKind], wanted: YieldKind) -> None:
     if len(set(found)) < len(found):
         raise InputError("has several values, and does not say how each was measured")
     if wanted in YIELDS and not set(found) & set(YIELDS):
-        raise InputError(f"is {'an ee' if found[0] == Kind.EE else 'a conversion'}, not a yield")
+        raise InputError(
+            f"is {'an ee' if found[0] == YieldKind.EE else 'a conversion'}, not a yield"
+        )
 
 
-def _measured(match: re.Match[str], text: str, kind: Kind, scale: Scale) -> Measured:
+def _measured(match: re.Match[str], text: str, kind: YieldKind, scale: Scale) -> Measured:
     kind = guess_kind(match["aside"] or match["label"] or "") or kind
     if match["none"]:
         return Measured(kind, text, 0.0)
@@ -172,7 +179,7 @@ def _measured(match: re.Match[str], text: str, kind: Kind, scale: Scale) -> Meas
     factor = 100 if scale == Scale.FRACTION and not (match["sign"] or match["early_sign"]) else 1
     # Rounded, so that 0.57 and 57 are the same number.
     first, second = (round(_number(match[n] or "0") * factor, 9) for n in ("first", "second"))
-    if first < (-100 if kind == Kind.EE else 0):
+    if first < (-100 if kind == YieldKind.EE else 0):
         raise InputError("is negative")
     if max(first, second) > MAX_PERCENT:
         raise InputError(f"is far above 100%{' in a column of fractions' * (factor > 1)}")

@@ -10,7 +10,8 @@ from rxndesk.chem.formats import read_text
 from rxndesk.chem.parser import MAX_COMPONENTS
 from rxndesk.chem.reaction import Component, Reaction
 from rxndesk.errors import InputError
-from rxndesk.records import YIELDS, Kind, Measured, Record
+from rxndesk.models.yields import YIELDS, YieldKind
+from rxndesk.records import Measured, Record
 from rxndesk.tables.cells import (
     Scale,
     bare_number,
@@ -265,9 +266,9 @@ class _Experiment:
         return None
 
     def _measurements(self) -> tuple[Measured, ...]:
-        found: dict[tuple[Kind, float], Measured] = {}
+        found: dict[tuple[YieldKind, float], Measured] = {}
         for place in self.reader.places[Field.RESULT]:
-            lines: dict[Kind, int] = {}
+            lines: dict[YieldKind, int] = {}
             for row in self.rows:
                 if row.line in self.side_rows:
                     continue

@@ -8,7 +8,7 @@ from rxndesk.chem.formats import read_text
 from rxndesk.chem.normal_form import species
 from rxndesk.chem.reaction import Reaction
 from rxndesk.errors import InputError
-from rxndesk.records import Kind
+from rxndesk.models.yields import YieldKind
 from rxndesk.tables.cells import NotDetected, guess_kind, is_missing, read_measurements
 from rxndesk.tables.dates import is_date
 from rxndesk.tables.headers import (
@@ -153,13 +153,13 @@ class _Guess:
     def _choose_results(self) -> None:
         """Of each kind, the column whose cells read best."""
         on_a_plate = any(map(is_well, self.table.columns))
-        best: dict[Kind | None, int] = {}
+        best: dict[YieldKind | None, int] = {}
         places = sorted(self._places(Field.RESULT), key=self._readable_share, reverse=True)
         for place in places:
             name = self.columns[place].name
             stated = guess_kind(words_of(name)) or guess_kind(name)
             if not stated and (on_a_plate or words_of(name) == "target"):
-                self.columns[place] = replace(self.columns[place], kind=Kind.ASSAY)
+                self.columns[place] = replace(self.columns[place], kind=YieldKind.ASSAY)
             kind = stated if self._places(Field.RESULT_KIND) else self.columns[place].kind
             if not best or self._readable_share(place) >= 0.5:
                 best.setdefault(kind, place)
@@ -199,7 +199,7 @@ def _mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
     return 2 * sum(1 for cell in cells if test(cell)) > len(cells)
 
 
-def _is_result(cell: str, kind: Kind) -> bool:
+def _is_result(cell: str, kind: YieldKind) -> bool:
     try:
         read_measurements(cell, kind, not_detected=NotDetected.ZERO)
     except InputError:

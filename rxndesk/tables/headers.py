@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rxndesk.records import Kind
+from rxndesk.models.yields import YieldKind
 from rxndesk.tables.cells import guess_kind, tidy
 from rxndesk.tables.mapping import Column, Field, Notation
 
@@ -112,7 +112,7 @@ def read_header(header: str) -> Column:
         column = replace(column, notation=Notation.SMILES)
     elif re.search(r"\b(?:name|cas|short|label)", words):
         column = replace(column, notation=Notation.NAMES)
-    column = replace(column, kind=guess_kind(words) or guess_kind(header) or Kind.ISOLATED)
+    column = replace(column, kind=guess_kind(words) or guess_kind(header) or YieldKind.ISOLATED)
     field = _field(words, column.group)
     if field in (Field.TEMPERATURE, Field.TIME):
         unit = next((unit for unit, said in _UNIT_WORDS.items() if said.search(words)), "")

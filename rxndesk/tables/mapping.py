@@ -12,8 +12,8 @@ import msgspec
 
 from rxndesk.errors import InputError, RxnDeskError
 from rxndesk.files import replacing
+from rxndesk.models.yields import YieldKind
 from rxndesk.paths import data_folder
-from rxndesk.records import Kind
 from rxndesk.tables.cells import NotDetected, Scale
 from rxndesk.tables.dates import DateOrder
 from rxndesk.tables.reading import key
@@ -68,7 +68,7 @@ class Column:
     group: str = ""
     """Columns of one group tell of one component: its SMILES, its name, its equivalents."""
     notation: Notation | None = None
-    kind: Kind = Kind.ISOLATED
+    kind: YieldKind = YieldKind.ISOLATED
     scale: Scale | None = None
     unit: str = ""
     """Of a temperature or time that is a bare number."""

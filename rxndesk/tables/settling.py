@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rxndesk.errors import InputError
-from rxndesk.records import YIELDS, Kind
+from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.tables.cells import Scale, guess_scale, is_not_detected
 from rxndesk.tables.dates import guess_date_order, is_ambiguous
 from rxndesk.tables.headers import speaks_of_yield
@@ -12,11 +12,11 @@ from rxndesk.tables.reading import Table
 from rxndesk.tables.substances import Substances
 
 KIND_NAMES = {
-    Kind.ISOLATED: "isolated yield",
-    Kind.ASSAY: "assay yield",
-    Kind.AREA: "area percent",
-    Kind.CONVERSION: "conversion",
-    Kind.EE: "ee",
+    YieldKind.ISOLATED: "isolated yield",
+    YieldKind.ASSAY: "assay yield",
+    YieldKind.AREA: "area percent",
+    YieldKind.CONVERSION: "conversion",
+    YieldKind.EE: "ee",
 }
 
 

@@ -8,8 +8,8 @@ from rdkit import Chem
 from rxndesk import parse_reaction
 from rxndesk.chem.formats import write_rxn
 from rxndesk.jobs.importing import import_records
+from rxndesk.models.yields import YieldKind
 from rxndesk.progress import Cancelled
-from rxndesk.records import Kind
 from rxndesk.store.log import Log
 from rxndesk.tables.records import read_records
 from tests.cli.running import json_of, rows_of, rxndesk
@@ -127,7 +127,7 @@ def test_surf_needs_no_mapping():
     rxndesk("import", write_rows(Path("surf.csv"), [row]))
     [record] = logged()
     assert record.reaction == parse_reaction(AMIDE.replace(">>", ">ClCCl>"))
-    assert (record.temperature_c, record.time_h, record.result().kind) == (25, 2, Kind.ASSAY)
+    assert (record.temperature_c, record.time_h, record.result().kind) == (25, 2, YieldKind.ASSAY)
 
 
 def test_a_sheet_of_a_workbook_is_found_or_chosen():
@@ -169,7 +169,9 @@ def test_an_ambiguous_date_is_held_until_it_is_settled():
     ("cell", "degrees"), [("2.5E+01", 25), ("-7,8e1", -78), ("100.0", 100), ("0", 0)]
 )
 def test_a_temperature_in_any_number_format(cell, degrees):
-    rxndesk("import", write_rows(Path("in.csv"), [{"reaction": "CC=O>>CCO", "temp": cell, "yield": 9}]))
+    rxndesk(
+        "import", write_rows(Path("in.csv"), [{"reaction": "CC=O>>CCO", "temp": cell, "yield": 9}])
+    )
     assert next(Log().records()).temperature_c == degrees
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from rxndesk import InputError
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.design import Role, Setting, Tried, Use
 from rxndesk.plates.design_file import encode_design, examples
 from rxndesk.plates.layout import lay_out
 from rxndesk.plates.maps import open_design
 from rxndesk.plates.meanings import Meanings
-from rxndesk.records import Kind
 from tests.screens import DESIGN
 
 
@@ -25,7 +25,7 @@ def test_a_saved_design_opens_whole(opened):
     design = replace(
         DESIGN,
         wells={"A01": Setting(Use.CONTROL, {"Ligand": "None"}, "µ-scale")},
-        earlier=(Tried({"Ligand": "XPhos"}, 0.0, Kind.AREA, 0.0, 1.0),),
+        earlier=(Tried({"Ligand": "XPhos"}, 0.0, YieldKind.AREA, 0.0, 1.0),),
     )
     assert opened(encode_design(design), "a.plate.json").design == design
 

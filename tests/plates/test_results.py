@@ -1,9 +1,10 @@
 import pytest
 
 from rxndesk import InputError
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.results import HowToRead, join_results
 from rxndesk.plates.sheets import well_sheet
-from rxndesk.records import Failed, Kind
+from rxndesk.records import Failed
 from tests.screens import DESIGN
 
 
@@ -36,7 +37,7 @@ def test_a_grid_joins_and_a_blank_is_no_zero():
 def test_a_failed_injection_is_no_zero_even_if_written_as_one():
     joined = join("well,area %,status\nA1,0,OK\nA2,0,Failed\nA3,failed injection,\nA4,55,OK\n")
     assert percents(joined) == {"A01": 0, "A02": None, "A03": None, "A04": 55}
-    assert joined.results["A02"] == Failed(Kind.AREA, "Failed")
+    assert joined.results["A02"] == Failed(YieldKind.AREA, "Failed")
 
 
 def test_a_bad_well_is_named_and_stops_no_other():

@@ -1,7 +1,7 @@
 import pytest
 
 from rxndesk import InputError
-from rxndesk.records import Kind
+from rxndesk.models.yields import YieldKind
 from rxndesk.tables.cells import (
     NotDetected,
     Scale,
@@ -12,7 +12,7 @@ from rxndesk.tables.cells import (
 
 
 def read(text, scale=Scale.PERCENT, not_detected=None):
-    return read_measurements(text, Kind.ISOLATED, scale, not_detected)
+    return read_measurements(text, YieldKind.ISOLATED, scale, not_detected)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import numpy as np
 
 from rxndesk.chem.notation import MAP_NUMBER
 from rxndesk.chem.reagents import ReagentBook, Role
+from rxndesk.models.yields import YieldKind
 from rxndesk.plates.design import Along, Design
 from rxndesk.plates.design_file import examples, save_design
 from rxndesk.plates.editing import with_factor
@@ -19,7 +20,7 @@ from rxndesk.plates.rounds import next_round
 from rxndesk.plates.screening import screen_design
 from rxndesk.plates.stock import Wish
 from rxndesk.prediction.predictor import Predictor
-from rxndesk.records import Kind, Measured
+from rxndesk.records import Measured
 from rxndesk.store.log import Log
 from rxndesk.tables.writing import write_table
 from training.benchmarks.running import empty_home, measure
@@ -43,7 +44,7 @@ def time_plates() -> dict[str, Any]:
     screen_design(design, predictor)
     chance = np.random.default_rng(0)
     keys = chance.choice(list(lay_out(design)), 96, replace=False)
-    measured = {str(key): Measured(Kind.AREA, "", 100 * chance.random()) for key in keys}
+    measured = {str(key): Measured(YieldKind.AREA, "", 100 * chance.random()) for key in keys}
     start = time.monotonic()
     next_round(design, measured, Wish(), predictor)
     return results | {"suggesting, once screened": {"seconds": round(time.monotonic() - start, 1)}}

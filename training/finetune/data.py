@@ -12,11 +12,11 @@ from rxndesk.errors import InputError
 from rxndesk.models.readish.features import Experiment
 from rxndesk.models.scope import reaction_key
 from rxndesk.models.tuning import Target
-from rxndesk.models.yields import YieldKind
+from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction.case import MAX_MODEL_ATOMS, atom_count
 from rxndesk.prediction.wording import KIND_NAMES
 from rxndesk.progress import Progress, Step
-from rxndesk.records import YIELDS, Kind, Record
+from rxndesk.records import Record
 from rxndesk.store.log import Log
 from rxndesk.tables.mapping import load_mapping
 from rxndesk.tables.records import read_records
@@ -58,7 +58,7 @@ class Data:
         if target == Target.PRODUCTS:
             return None
         kinds = [kind for kind in YieldKind if Target.of(kind) == target]
-        return max(kinds, key=lambda k: sum(bool(r.result([Kind(k)])) for r in self.records))
+        return max(kinds, key=lambda k: sum(bool(r.result([k])) for r in self.records))
 
     def rows(self, measure: YieldKind | None) -> tuple[list[Row], Counter[str]]:
         """The usable rows, and how many of the others were left out for each reason.
@@ -136,11 +136,11 @@ def _experiment(record: Record) -> Experiment | str:
 
 def _outcome(record: Record, measure: YieldKind | None) -> float | str:
     if measure is None:
-        result = record.result((*YIELDS, Kind.CONVERSION))
+        result = record.result((*YIELDS, YieldKind.CONVERSION))
         if result and result.percent < _FAILED_BELOW_PERCENT:
             return "the reaction failed"
         return "the product is a predicted one" if record.product_is_predicted else 0.0
-    result = record.result([Kind(measure)])
+    result = record.result([measure])
     if result is None:
         name = KIND_NAMES[measure]
         return f"no {name[0].lower() + name[1:] if name[1].islower() else name}"

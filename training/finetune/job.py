@@ -15,7 +15,7 @@ from rxndesk.models.loading import CPU, build
 from rxndesk.models.quick import model as quick
 from rxndesk.models.scope import Scope
 from rxndesk.models.tuning import Mode, Target, Tuning
-from rxndesk.models.yields import SHIPPED_KINDS, YieldKind
+from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction.lineup import Lineup
 from rxndesk.progress import Progress, Step, silently
 from training.finetune.data import FEWEST_REACTIONS, Row, read_data
@@ -106,7 +106,7 @@ def _tune(
         notes = (f"Tested, but not learned from: {unlearned}.",) if unlearned else ()
         return replace(tuned, verdict=replace(tuned.verdict, notes=notes))
     rival = build(old_file, device) if old_file else None
-    if measure in SHIPPED_KINDS:
+    if measure in YIELDS:
         rival = Lineup().build(device).yields
     trial = Trial(rows, measure, split, base, rival, progress)
     return trial.quick() if request.mode == Mode.QUICK else trial.full(request.effort)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rxndesk.models.readish.distribution import COVERAGE, tail_beyond
 from rxndesk.models.readish.model import YieldModel, calibration_group, head_of
-from rxndesk.models.yields import SHIPPED_KINDS
+from rxndesk.models.yields import YIELDS
 from training.yields.data import Measured
 
 _FEWEST_ROWS = 50
@@ -21,7 +21,7 @@ def fit_tails(model: YieldModel, rows: Sequence[Measured]) -> dict[str, float]:
             row.kind, row.kind in model.memory.kinds_that_know(row.experiment)
         )
         tails[group].append(tail_beyond(histograms[head_of(row.kind)], row.percent))
-    groups = [calibration_group(kind, known) for kind in SHIPPED_KINDS for known in (True, False)]
+    groups = [calibration_group(kind, known) for kind in YIELDS for known in (True, False)]
     return {
         group: float(np.quantile(tails[group], 1 - COVERAGE, method="lower"))
         if len(tails[group]) >= _FEWEST_ROWS

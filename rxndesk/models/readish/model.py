@@ -15,10 +15,10 @@ from rxndesk.models.files import ModelFile
 from rxndesk.models.readish.distribution import CENTRES, Floats, summarise
 from rxndesk.models.readish.features import Experiment, featurise
 from rxndesk.models.readish.network import Readish, ReadishConfig
-from rxndesk.models.yields import SHIPPED_KINDS, YieldEstimate, YieldKind
+from rxndesk.models.yields import YIELDS, YieldEstimate, YieldKind
 
 KIND = "readish"
-OUTPUTS = len(SHIPPED_KINDS) * len(CENTRES)
+OUTPUTS = len(YIELDS) * len(CENTRES)
 
 _BATCH = 32
 _REMEMBERED = 50_000
@@ -65,7 +65,7 @@ def experiment_hashes(experiment: Experiment) -> list[int]:
 
 def head_of(kind: YieldKind) -> int:
     """The place of a kind's histogram. Conversion and ee borrow the head of UV areas."""
-    return SHIPPED_KINDS.index(kind if kind in SHIPPED_KINDS else YieldKind.AREA)
+    return YIELDS.index(kind if kind in YIELDS else YieldKind.AREA)
 
 
 def calibration_group(kind: YieldKind, familiar: bool) -> str:
@@ -117,7 +117,7 @@ class YieldModel:
     def histograms(self, experiments: Sequence[Experiment]) -> Floats:
         """[experiments, kinds, bins]"""
         logits = self.network.head(self.network.norm.weight.new_tensor(self.embed(experiments)))
-        by_kind = logits.view(len(experiments), len(SHIPPED_KINDS), len(CENTRES)).softmax(-1)
+        by_kind = logits.view(len(experiments), len(YIELDS), len(CENTRES)).softmax(-1)
         histograms: Floats = by_kind.cpu().double().numpy()
         return histograms
 
