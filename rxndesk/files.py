@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or unchanged."""
+"""Writing a file so that it is either whole or unchanged, and reading one as text."""
 
 import uuid
 from collections.abc import Iterator
@@ -25,3 +25,13 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def text_of(data: bytes) -> str:
+    """By its byte order mark, else as UTF-8, else as Windows-1252.
+
+    A detector that goes by statistics takes “≥95” and “K₂CO₃” in UTF-8 for Windows text.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

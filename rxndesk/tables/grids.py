@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from rxndesk.errors import InputError
+from rxndesk.files import text_of
 
 MAX_BYTES = 200_000_000
 MAX_SHEET_CELLS = 20_000_000
@@ -19,8 +19,6 @@ MAX_SHEET_CELLS = 20_000_000
 Line = tuple[int, list[str]]
 """The number by which the user finds it, and its cells."""
 
-# What Excel writes on Western systems. Among all code pages, a lone “°” could be anything.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 csv.field_size_limit(MAX_BYTES)  # An oversize cell is its own row's problem.
@@ -36,10 +34,10 @@ def read_content(path: Path) -> "str | Workbook":
     _check_size(len(data), path.name)
     if data.startswith(_WORKBOOK_SIGNATURES):
         return Workbook(data, path.name)
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if decoded is None or "\0" in str(decoded):
+    text = text_of(data)
+    if "\0" in text:
         raise InputError(f"{path.name} is not a text table. Save it as “CSV UTF-8”.")
-    return str(decoded)
+    return text
 
 
 def text_lines(text: str, separator: str, name: str, *, strict: bool = True) -> Iterator[Line]:

@@ -84,3 +84,8 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(RxnDeskError, match=r"nowhere.*cannot be written"):
         write_table(tmp_path / "nowhere" / "out.csv", ["a"], [])
+
+
+@pytest.mark.parametrize("cell", ["≥95", "K₂CO₃", "Pd₂(dba)₃·CHCl₃", "反应完全"])
+def test_utf_8_is_never_taken_for_a_windows_encoding(tmp_path, cell):
+    assert read(tmp_path, f"reaction,notes\nCC=O>>CCO,{cell}\n").rows[0].cells[1] == cell

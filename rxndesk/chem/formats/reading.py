@@ -13,6 +13,7 @@ from rxndesk.chem.formats.rdf import read_rdf
 from rxndesk.chem.formats.scheme import Scheme, located
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.errors import InputError
+from rxndesk.files import text_of
 
 FILE_SUFFIXES = (
     *(".cdxml", ".cdx", ".rxn", ".rdf", ".mol", ".sdf", ".sd", ".ket"),
@@ -38,15 +39,13 @@ def read_file(path: Path | str) -> tuple[Scheme, ...]:
 
 def read_bytes(data: bytes) -> tuple[Scheme, ...]:
     """Read the content of a file, or of one of the `CLIPBOARD_TYPES`."""
-    from charset_normalizer import from_bytes
-
     _check_size(len(data))
     if data.startswith(CDX_SIGNATURE):
         return (read_chemdraw(cdx_to_tree(data)),)
-    decoded = from_bytes(unpack_mdlct(data)).best()
-    if decoded is None:
+    text = text_of(unpack_mdlct(data))
+    if "\0" in text.rstrip("\0"):
         raise InputError(f"This is not a chemical file, or it is damaged. {_NOT_SUPPORTED}")
-    return read_text(str(decoded))
+    return read_text(text)
 
 
 def read_text(text: str) -> tuple[Scheme, ...]:
