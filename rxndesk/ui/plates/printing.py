@@ -26,6 +26,7 @@ from rxndesk.plates.wells import ROW_NAMES
 _POINTS_AN_INCH = 72
 _HEAD, _SIDE = 86, 110
 _ROOM_FOR_NAMES = 96
+_SMALLEST = 3
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -73,14 +74,18 @@ def _paint_plate(
     painter: QPainter, page: QRectF, design: Design, plate: int, wells: Sequence[Filled]
 ) -> None:
     def write(area: QRectF, text: str, size: float) -> None:
-        painter.setFont(_font(size))
-        painter.drawText(area, _CENTRED, text)
+        room = area.adjusted(1, 0, -1, 0)
+        for fitted in range(max(round(size), _SMALLEST), _SMALLEST - 1, -1):
+            painter.setFont(_font(fitted))
+            if room.contains(painter.boundingRect(room, _CENTRED, text)):
+                break
+        painter.drawText(room, _CENTRED, text)
 
     def short(factor: Factor, level: str) -> str:
-        is_roomy = design.size <= _ROOM_FOR_NAMES and len(level) <= 16
-        return (
-            level if is_roomy or level not in factor.stock else f"{factor.stock.index(level) + 1}"
-        )
+        is_roomy = design.size <= _ROOM_FOR_NAMES
+        if level not in factor.stock or (is_roomy and max(map(len, level.split() or [""])) <= 18):
+            return level
+        return f"{factor.name} " * is_roomy + str(factor.stock.index(level) + 1)
 
     painter.setPen("black")
     write(QRectF(0, 0, page.width(), 20), f"{design.name}: plate {plate} of {design.plates}", 14)
@@ -148,7 +153,7 @@ def _key(design: Design, layout: Layout) -> Iterator[str]:
             yield f"<div><b>{design.well_name(filled.well)}</b> {html.escape(text)}</div>"
 
 
-def _font(size: float) -> QFont:
+def _font(size: int) -> QFont:
     font = QFont()
-    font.setPixelSize(max(round(size), 3))
+    font.setPixelSize(size)
     return font

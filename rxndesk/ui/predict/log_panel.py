@@ -1,5 +1,7 @@
 """The log beside the workspace: newest first, and more as it is scrolled."""
 
+from datetime import date
+
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -29,9 +31,8 @@ class LogList(TileList[LogRow]):
         when = thing.listed.created.astimezone()
         paint_text(painter, text, subscripted(thing.formula), bold=True)
         paint_text(painter, text.translated(0, 18), _outcome(thing), colour=muted, pixels=11)
-        paint_text(
-            painter, text.translated(0, 34), f"{when:%d %b %Y, %H:%M}", colour=muted, pixels=11
-        )
+        day = when.strftime("%d %b, %H:%M" if when.year == date.today().year else "%d %b %Y")
+        paint_text(painter, text.translated(0, 34), day, colour=muted, pixels=11)
 
 
 class LogPanel(QWidget):
@@ -86,5 +87,5 @@ class LogPanel(QWidget):
 def _outcome(row: LogRow) -> str:
     listed = row.listed
     if listed.confidence is None:
-        return "No confident product"
-    return f"{confidence_text(listed.confidence)} confidence"
+        return "No sure product"
+    return f"{confidence_text(listed.confidence)} likely"
