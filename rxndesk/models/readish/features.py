@@ -1,7 +1,6 @@
 """A reaction as ReaDISH sees it: shingle tokens, their atoms, and how each pair is related."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -70,49 +69,68 @@ class _Species:
     distances: Integers  # [K + 1, K + 1], in steps from 1
 
 
+@dataclass(frozen=True)
+class _Part:
+    """What one molecule adds to the features. The wells of a plate share most of theirs."""
+
+    tokens: Integers
+    members: Integers
+    shares: NDArray[np.float32]
+    distances: Integers
+    fingerprints: NDArray[np.uint8]
+
+
 def featurise(experiment: Experiment, caps: Caps) -> Features:
     names = experiment.inputs + experiment.products
     sides = [0] * len(experiment.inputs) + [1] * len(experiment.products)
-    molecules = [_species(smiles) for smiles in names]
-    chosen = _choose(molecules, sides, caps)
+    parts = list(map(_part, names, sides, _choose(experiment, caps)))
     graphs = [species_graph(smiles) for smiles in names]
-    total = sum(map(len, chosen))
-    distances = np.zeros((total, total), np.int16)
-    tokens, members, shares, fingerprints = [], [], [], []
+    pairs = _dissimilarities(np.concatenate([part.fingerprints for part in parts]))
+    members = []
     token = atom = 0
-    for smiles, found, side, rows in zip(names, molecules, sides, chosen, strict=True):
-        end = token + len(rows)
-        distances[token:end, token:end] = found.distances[np.ix_(rows, rows)]
-        tokens.append(np.insert(found.tokens[rows], 0, side, axis=1))
-        pooling = found.pooling[rows]
-        members.append(np.argwhere(pooling) + np.array([token, atom]))
-        shares.append(pooling[pooling > 0])
-        fingerprints += [_fingerprint(found.names[row]) for row in rows[:-1]]
-        fingerprints.append(_fingerprint(smiles))
-        token, atom = end, atom + pooling.shape[1]
+    for part, graph in zip(parts, graphs, strict=True):
+        end = token + len(part.tokens)
+        pairs[token:end, token:end] += part.distances * DISSIMILARITY_STEPS
+        members.append(part.members + np.array([token, atom], np.int16))
+        token, atom = end, atom + len(graph)
     return Features(
         join_graphs(graphs),
-        np.concatenate(tokens),
-        np.concatenate(members).astype(np.int16),
-        np.concatenate(shares),
-        (distances * DISSIMILARITY_STEPS + _dissimilarities(fingerprints)).ravel(),
+        np.concatenate([part.tokens for part in parts]),
+        np.concatenate(members),
+        np.concatenate([part.shares for part in parts]),
+        pairs.ravel(),
         scaled_conditions(experiment),
     )
 
 
-def _choose(molecules: Sequence[_Species], sides: Sequence[int], caps: Caps) -> list[list[int]]:
+def _choose(experiment: Experiment, caps: Caps) -> list[tuple[int, ...]]:
     """For each molecule, the rows of its shingles in the symmetric difference (equation 3)."""
-    present: tuple[set[str], set[str]] = (set(), set())
-    for found, side in zip(molecules, sides, strict=True):
-        present[side].update(found.names)
-    changed = [
-        [row for row, name in enumerate(found.names) if name not in present[1 - side]]
-        for found, side in zip(molecules, sides, strict=True)
-    ]
+    changed = [_lacking(smiles, experiment.products) for smiles in experiment.inputs]
+    changed += [_lacking(smiles, experiment.inputs) for smiles in experiment.products]
     cap = caps.per_molecule
     while sum(min(len(rows), cap) for rows in changed) > caps.per_reaction:
         cap -= 1
-    return [[*rows[:cap], len(m.names)] for rows, m in zip(changed, molecules, strict=True)]
+    return [rows[:cap] for rows in changed]
+
+
+@lru_cache(maxsize=4096)
+def _lacking(smiles: str, others: tuple[str, ...]) -> tuple[int, ...]:
+    present = set().union(*(_species(other).names for other in others))
+    return tuple(row for row, name in enumerate(_species(smiles).names) if name not in present)
+
+
+@lru_cache(maxsize=1024)
+def _part(smiles: str, side: int, shingles: tuple[int, ...]) -> _Part:
+    found = _species(smiles)
+    rows = [*shingles, len(found.names)]
+    pooling = found.pooling[rows]
+    return _Part(
+        np.insert(found.tokens[rows], 0, side, axis=1),
+        np.argwhere(pooling).astype(np.int16),
+        pooling[pooling > 0],
+        found.distances[np.ix_(rows, rows)],
+        np.array([*(_fingerprint(found.names[row]) for row in shingles), _fingerprint(smiles)]),
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -150,8 +168,8 @@ def _fingerprint(smiles: str) -> NDArray[np.uint8]:
     return bits
 
 
-def _dissimilarities(fingerprints: Sequence[NDArray[np.uint8]]) -> Integers:
-    bits = np.array(fingerprints, np.float32)
+def _dissimilarities(fingerprints: NDArray[np.uint8]) -> Integers:
+    bits = fingerprints.astype(np.float32)
     shared = bits @ bits.T
     sizes = shared.diagonal()
     tanimoto = shared / (sizes[:, None] + sizes - shared)
