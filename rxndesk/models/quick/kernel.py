@@ -1,6 +1,6 @@
 """The covariance of two experiments' results, and fitting it by marginal likelihood.
 
-    k(x, y) = signal · Matérn₅⁄₂(√d) + offset + trust · prior(x) · prior(y)
+    k(x, y) = signal · Matérn₃⁄₂(√d) + offset + trust · prior(x) · prior(y)
     d = Σ part_weights · Tanimoto distance + Σ value_weights · (x − y)²
 
 Results are in hundreds of percent, about their mean.
@@ -50,9 +50,9 @@ class Kernel:
 
     def between(self, first: Points, second: Points, parts: Iterable[Tensor] = ()) -> Tensor:
         signal, offset, trust, _ = self.variances
-        r = (5 * self.distances(first, second, parts)).sqrt()
+        r = (3 * self.distances(first, second, parts)).sqrt()
         linear: Tensor = torch.outer(trust * first.prior.float(), second.prior.float()) + offset
-        return linear.addcmul((1 + r + r.square() / 3) * (-r).exp(), signal)
+        return linear.addcmul((1 + r) * (-r).exp(), signal)
 
     def own_variance(self, points: Points) -> Tensor:
         signal, offset, trust, _ = self.variances
