@@ -6,6 +6,8 @@ torch's own Muon orthogonalises in bfloat16, which most CPUs can only emulate, v
 import torch
 from torch import Tensor, nn
 
+from rxndesk.models.adam import adam_update
+
 _MOMENTUM = 0.95
 _ADAM_BETAS = (0.9, 0.98)
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -44,16 +46,10 @@ class Optimiser:
                 update *= 0.2 * max(weight.shape) ** 0.5
                 weight.mul_(1 - learning_rate * self._weight_decay)
             else:
-                update = _adam(weight.grad, mean, self.state[f"square.{name}"], number)
+                square = self.state[f"square.{name}"]
+                update = adam_update(weight.grad, mean, square, number, _ADAM_BETAS)
             weight.sub_(update, alpha=learning_rate)
             weight.grad = None
-
-
-def _adam(gradient: Tensor, mean: Tensor, square: Tensor, number: int) -> Tensor:
-    first, second = _ADAM_BETAS
-    mean.lerp_(gradient, 1 - first)
-    square.lerp_(gradient.square(), 1 - second)
-    return (mean / (1 - first**number)) / ((square / (1 - second**number)).sqrt() + 1e-8)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """The one Reaction and its components. `parser` builds them; they are valid once built."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -89,23 +89,33 @@ class Reaction:
         """Reaction CXSMILES that reads back as this reaction, with its salts and racemates."""
         sides = (self.reactants, self.agents, self.products)
         body = ">".join(".".join(part.smiles.split()[0] for part in side) for side in sides)
-        tail = ",".join(_extension_fields(self.inputs + self.products))
+        everything = self.inputs + self.products
+        tail = ",".join(_stereo_fields(everything) + _salt_fields(everything))
         return f"{body} |{tail}|" if tail else body
 
 
-def _extension_fields(components: Iterable[Component]) -> list[str]:
-    """CXSMILES fields, whose atom and fragment numbers run through the whole reaction."""
-    stereo: list[str] = []
-    salts: list[str] = []
-    first_atom = first_fragment = 0
+def _stereo_fields(components: Sequence[Component]) -> list[str]:
+    """In CXSMILES, atom numbers run through the whole reaction."""
+    if not any("|" in component.smiles for component in components):
+        return []
+    fields: list[str] = []
+    first = 0
     for component in components:
         for group in component.mol.GetStereoGroups():
             if mark := _STEREO_GROUP_MARKS.get(group.GetGroupType()):
-                atoms = ",".join(str(first_atom + atom.GetIdx()) for atom in group.GetAtoms())
-                stereo.append(f"{mark}{len(stereo) + 1}:{atoms}")
-        count = len(Chem.GetMolFrags(component.mol))
+                atoms = ",".join(str(first + atom.GetIdx()) for atom in group.GetAtoms())
+                fields.append(f"{mark}{len(fields) + 1}:{atoms}")
+        first += component.mol.GetNumAtoms()
+    return fields
+
+
+def _salt_fields(components: Sequence[Component]) -> list[str]:
+    """Fragment numbers do too. In canonical SMILES, a dot always parts two fragments."""
+    salts: list[str] = []
+    first = 0
+    for component in components:
+        count = component.smiles.count(".") + 1
         if count > 1:
-            salts.append(".".join(str(first_fragment + offset) for offset in range(count)))
-        first_atom += component.mol.GetNumAtoms()
-        first_fragment += count
-    return [*stereo, f"f:{','.join(salts)}"] if salts else stereo
+            salts.append(".".join(map(str, range(first, first + count))))
+        first += count
+    return [f"f:{','.join(salts)}"] if salts else []

@@ -26,7 +26,7 @@ def test_one_coupling_from_paste_to_the_next_day(start, qtbot):
     assert "[c][Br]" in [change.smiles for change in results.scheme.lost.things]
     assert len(chemist.workspace.selection.picture.reactants) == 2
     first = chemist.workspace.selection.option.candidate.yield_estimate
-    bar = results.yields.interval.opts
+    bar = results.yields.plot.interval.opts
     assert (bar["x0"], bar["x1"]) == ([first.low], [first.high])
 
     picture = results.scheme.view.svg

@@ -10,6 +10,7 @@ import numpy as np
 
 from rxndesk.chem.notation import MAP_NUMBER
 from rxndesk.chem.reagents import ReagentBook, Role
+from rxndesk.jobs.plates import screen_plate
 from rxndesk.models.yields import YieldKind
 from rxndesk.plates.design import Along, Design
 from rxndesk.plates.design_file import examples, save_design
@@ -17,7 +18,6 @@ from rxndesk.plates.editing import with_factor
 from rxndesk.plates.layout import lay_out
 from rxndesk.plates.maps import open_design
 from rxndesk.plates.rounds import next_round
-from rxndesk.plates.screening import screen_design
 from rxndesk.plates.stock import Wish
 from rxndesk.prediction.predictor import Predictor
 from rxndesk.records import Measured
@@ -31,7 +31,7 @@ _RINGS = ("c1ccc({})cc1", "c1cccc({})c1", "c1ccc({})nc1")
 
 
 def time_plates() -> dict[str, Any]:
-    """The two screens are whole commands, from a cold start to the table and the log."""
+    """Both screens as whole commands from a cold start, and one as an open window runs it."""
     designs = {"1,536 conditions": _conditions(), "384 products": _library()}
     results: dict[str, Any] = {}
     for name, design in designs.items():
@@ -41,7 +41,11 @@ def time_plates() -> dict[str, Any]:
                 home, "screen", home / "plate.json", "--output", home / "o.csv"
             )
     design, predictor = _conditions(), Predictor(device="cpu")
-    screen_design(design, predictor)
+    with empty_home() as home:
+        log = Log(home / "log.sqlite")
+        start = time.monotonic()
+        screen_plate(log, design, None, predictor)
+        results["1,536 conditions, models loaded"] = {"seconds": round(time.monotonic() - start, 1)}
     chance = np.random.default_rng(0)
     keys = chance.choice(list(lay_out(design)), 96, replace=False)
     measured = {str(key): Measured(YieldKind.AREA, "", 100 * chance.random()) for key in keys}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy.special import stdtrit
 
 from rxndesk.models.tuning import Score
 from rxndesk.models.yields import YieldEstimate
@@ -26,7 +26,7 @@ def beats(ours: Floats, theirs: Floats, rows: Sequence[Row]) -> bool:
     """
     _, reaction = np.unique([row.key for row in rows], return_inverse=True)
     gains = np.bincount(reaction, np.abs(theirs) - np.abs(ours)) / np.bincount(reaction)
-    margin = stats.t.ppf(_CONFIDENCE, len(gains) - 1) * stats.sem(gains)
+    margin = stdtrit(len(gains) - 1, _CONFIDENCE) * gains.std(ddof=1) / len(gains) ** 0.5
     return bool(
         gains.mean() > margin
         and np.abs(ours).mean() < (1 - _LEAST_GAIN) * np.abs(theirs).mean()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from xml.sax.saxutils import escape
+from html import escape
 
 from rxndesk.chem.pictures.depiction import ELEMENT_INKS, INK
 

@@ -6,17 +6,19 @@
 Results are in hundreds of percent, about their mean.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
+from rxndesk.models.adam import adam_update
 from rxndesk.models.quick.points import PARTS, Points, tanimoto_distances
 
 FITTING_STEPS = 60
 
-_LEARNING_RATE = 0.2
+_LEARNING_RATE, _BETAS = 0.2, (0.8, 0.95)
 _LEAST_NOISE = 0.015**2
 _FIRST_VARIANCES = (2.0, 0.5, 2.0, 0.15)
 """As multiples of the results' own variance."""
@@ -92,18 +94,17 @@ def fit_kernel(
         )
 
     parts = [[tanimoto_distances(points, points, part) for part in PARTS] for points, _ in batches]
-    optimiser = torch.optim.Adam([logs], _LEARNING_RATE, betas=(0.8, 0.95))
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, FITTING_STEPS)
+    mean, square = torch.zeros(2, len(logs))
     for step in range(FITTING_STEPS):
         place, kernel = step % len(batches), current()
         points, results = batches[place]
         covariance = kernel.between(points, points, parts[place])
         loss, slope = _loss_and_slope(covariance.detach(), float(kernel.noise.detach()), results)
         penalty = (logs / spreads).square().sum() / 2 / len(batches)
-        optimiser.zero_grad()
-        ((slope * covariance).sum() + slope.trace() * kernel.noise + penalty).backward()
-        optimiser.step()
-        schedule.step()
+        stand_in = (slope * covariance).sum() + slope.trace() * kernel.noise + penalty
+        (gradient,) = torch.autograd.grad(stand_in, logs)
+        rate = _LEARNING_RATE * (1 + math.cos(math.pi * step / FITTING_STEPS)) / 2
+        logs.detach().sub_(adam_update(gradient, mean, square, step + 1, _BETAS), alpha=rate)
         on_step(loss / len(points))
     with torch.no_grad():
         return current()

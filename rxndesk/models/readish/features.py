@@ -160,17 +160,19 @@ def _species(smiles: str) -> _Species:
 
 @lru_cache(maxsize=50_000)
 def _fingerprint(smiles: str) -> NDArray[np.uint8]:
-    """Morgan bits of a fragment, which is not sanitised since half a ring never would be."""
+    """Packed Morgan bits of a fragment, which is not sanitised: half a ring never would be."""
     fragment = Chem.MolFromSmiles(smiles, sanitize=False)
     fragment.UpdatePropertyCache(strict=False)
     Chem.FastFindRings(fragment)
-    bits: NDArray[np.uint8] = _MORGAN.GetFingerprintAsNumPy(fragment)
-    return bits
+    return np.packbits(_MORGAN.GetFingerprintAsNumPy(fragment))
 
 
 def _dissimilarities(fingerprints: NDArray[np.uint8]) -> Integers:
-    bits = fingerprints.astype(np.float32)
-    shared = bits @ bits.T
+    # A matrix product would wake numpy's threads, which then spin against torch's.
+    words = np.ascontiguousarray(fingerprints.view(np.uint64).T)
+    shared = (
+        np.bitwise_count(words[:, :, None] & words[:, None]).sum(0, np.uint16).astype(np.float32)
+    )
     sizes = shared.diagonal()
     tanimoto = shared / (sizes[:, None] + sizes - shared)
     steps: Integers = np.rint((1 - tanimoto) * (DISSIMILARITY_STEPS - 1)).astype(np.int16)

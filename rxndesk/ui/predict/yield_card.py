@@ -1,13 +1,21 @@
-"""The yield, as an interval on a scale from 0 to 100%."""
+"""The yield, in words and as an interval."""
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
+import gc
+import importlib
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from rxndesk.chem.pictures.svg import blend
+from PySide6.QtCore import QTimer
+
 from rxndesk.prediction.wording import KIND_NAMES, interval_text
-from rxndesk.ui import theme
 from rxndesk.ui.parts import Card, across, down, label
 from rxndesk.ui.predict.selection import Selection
+
+if TYPE_CHECKING:
+    from rxndesk.ui.predict.interval_plot import IntervalPlot
+
+_PAUSE_MS = 200
 
 
 class YieldCard(Card):
@@ -15,23 +23,21 @@ class YieldCard(Card):
         super().__init__()
         self.heading, self.figure = label(style="heading"), label(style="figure")
         self.detail, self.basis = label(style="muted"), label(style="muted", wrap=True)
-        self.plot = pg.PlotWidget(background=None, enableMenu=False)
-        self.plot.setFixedHeight(52)
-        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plot.setMouseEnabled(False, False)
-        self.plot.setRange(xRange=(-3, 104), yRange=(-1, 1), padding=0)
-        self.plot.hideButtons()
-        self.plot.hideAxis("left")
-        self.plot.getAxis("bottom").setTicks([[(at, f"{at}%") for at in range(0, 101, 25)]])
-        self._track = pg.BarGraphItem(x0=[0], x1=[100], y=[0], height=0.3)
-        self.interval = pg.BarGraphItem(x0=[0], x1=[0], y=[0], height=1.0)
-        self._marker = pg.ScatterPlotItem(size=14)
-        for item in (self._track, self.interval, self._marker):
-            self.plot.addItem(item)
         self.heading.setMinimumWidth(190)
         words = down(self.heading, self.figure, self.detail, gap=0)
-        self.setLayout(across(words, (down(self.plot, self.basis, gap=2), 1), gap=16, margin=12))
-        self._colour()
+        self._beside = down(self.basis, gap=2)
+        self.setLayout(across(words, (self._beside, 1), gap=16, margin=12))
+        # pyqtgraph would take a quarter of the start-up, so it loads behind the open window.
+        self._loader = threading.Thread(target=_import_pyqtgraph)
+        QTimer.singleShot(_PAUSE_MS, self, self._prepare_plot)
+
+    @cached_property
+    def plot(self) -> "IntervalPlot":
+        from rxndesk.ui.predict.interval_plot import IntervalPlot
+
+        plot = IntervalPlot()
+        self._beside.insertWidget(0, plot)
+        return plot
 
     def show_selection(self, selection: Selection) -> None:
         option = selection.option
@@ -48,19 +54,20 @@ class YieldCard(Card):
         self.detail.setText(f"90% interval, best guess {estimate.percent:.0f}%")
         proviso = "Only if this is the main product. " if selection.chosen else ""
         self.basis.setText(proviso + option.yield_basis)
-        self.interval.setOpts(x0=[estimate.low], x1=[estimate.high])
-        self._marker.setData([estimate.percent], [0])
+        self.plot.show_estimate(estimate)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() in theme.CHANGES and self.layout():
-            self._colour()
+    def _prepare_plot(self) -> None:
+        if self._loader.ident is None:
+            self._loader.start()
+        if self._loader.is_alive():
+            QTimer.singleShot(_PAUSE_MS, self, self._prepare_plot)
+        else:
+            self.plot.ensurePolished()
 
-    def _colour(self) -> None:
-        colours, no_pen = theme.current(), pg.mkPen(None)
-        self._track.setOpts(brush=colours.border, pen=no_pen)
-        self.interval.setOpts(brush=blend(colours.accent, colours.card, 0.45), pen=no_pen)
-        self._marker.setBrush(colours.accent)
-        self._marker.setPen(colours.card, width=2)
-        self.plot.getAxis("bottom").setPen(no_pen)
-        self.plot.getAxis("bottom").setTextPen(colours.muted)
+
+def _import_pyqtgraph() -> None:
+    gc.disable()  # A collection in this thread could destroy the UI thread's widgets.
+    try:
+        importlib.import_module("pyqtgraph")
+    finally:
+        gc.enable()
