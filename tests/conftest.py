@@ -23,11 +23,9 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def data_dir():
     """The public data sets, which are not part of the project."""
-    default = Path(__file__).parents[2] / "shared" / "data"
-    folder = Path(os.environ.get("RXNDESK_DATA", default))
-    if not folder.is_dir():
+    if not (folder := os.environ.get("RXNDESK_DATA")):
         pytest.skip("the public data sets are missing; set RXNDESK_DATA to their folder")
-    return folder
+    return Path(folder)
 
 
 @pytest.fixture(scope="session")
