@@ -19,7 +19,7 @@ def export(output: Path) -> None:
     from rxndesk.jobs.export import export_log
     from rxndesk.store.log import Log
 
-    click.echo(f"Wrote {export_log(Log(), output):,} entries to {output}.", err=True)
+    click.echo(f"Entries written to {output}: {export_log(Log(), output):,}.", err=True)
 
 
 @log.command("imports")
