@@ -86,7 +86,8 @@ def with_unit(text: str, unit: str) -> str:
     """A temperature or time as conditions are typed. Twenty minutes may be 0.333333333333 h."""
     if (number := bare_number(text)) is not None:
         text = f"{number:f}".rstrip("0").rstrip(".")
-    return f"{text} {unit}" if text[-1:].isdigit() else re.sub(r"(?<=[.,]\d{6})\d+", "", text)
+    text = re.sub(r"(?<=[.,]\d{6})\d+", "", text)
+    return f"{text} {unit}" if text[-1:].isdigit() else text
 
 
 def is_missing(text: str) -> bool:

@@ -223,7 +223,7 @@ class _Experiment:
         self.warnings += one.warnings
         if role in AGENTS:
             said = bare_number(row.cells[amount]) if amount is not None and one.components else None
-            self.words.append(f"{one.words} ({said:g} eq)" if said else one.words)
+            self.words.append(f"{one.words} ({said:g} eq)" if said and said > 0 else one.words)
 
     def _take_doubt(
         self, row: Row, place: int, role: Field, one: Substance, faults: list[str]

@@ -175,6 +175,14 @@ def test_a_temperature_in_any_number_format(cell, degrees):
     assert next(Log().records()).temperature_c == degrees
 
 
+def test_a_range_with_many_decimals_is_read_and_a_negative_amount_is_not():
+    row = {"reaction": "CC=O>>CCO", "base": "K2CO3", "base eq": -2, "yield": 9}
+    rxndesk("import", write_rows(Path("in.csv"), [row | {"time": "0.25-0.333333333333"}]))
+    record = next(Log().records())
+    assert record.time_h == pytest.approx(1 / 3, abs=1e-5)
+    assert "eq" not in record.conditions
+
+
 def test_the_user_sees_which_yield_column_was_chosen():
     Path("in.csv").write_text(f"reaction,yield_ion_count,yield_uv\n{AMIDE},81234,45\n")
     assert "“yield_uv” is read as area percent" in rxndesk("import", "in.csv").stderr
