@@ -8,7 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from rxndesk.errors import RxnDeskError
+from rxndesk.files import replacing
+
 Record = Mapping[str, NDArray[Any]]
+
+_LENGTHS = ".lengths"
 
 
 def save_records(path: Path, records: Sequence[Record]) -> None:
@@ -16,20 +21,22 @@ def save_records(path: Path, records: Sequence[Record]) -> None:
     for name in records[0]:
         # safetensors writes an array's memory as it lies, and reads it back in row order.
         arrays[name] = np.ascontiguousarray(np.concatenate([record[name] for record in records]))
-        arrays[f"{name}.lengths"] = np.array([len(record[name]) for record in records], np.int32)
-    save_file(arrays, path)
+        arrays[name + _LENGTHS] = np.array([len(record[name]) for record in records], np.int32)
+    with replacing(path) as draft:
+        save_file(arrays, draft)
 
 
 class Records:
-    """The records of several files, read as one list."""
+    """The records of a folder's files, read as one list."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        files = [load_file(path) for path in paths]
+    def __init__(self, folder: Path) -> None:
+        if not (files := [load_file(path) for path in sorted(folder.glob("*.safetensors"))]):
+            raise RxnDeskError(f"{folder} has no examples. Run `prepare` first.")
         self._arrays = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
         self._starts = {
             name: np.concatenate([[0], np.cumsum(self.lengths(name))])
             for name in self._arrays
-            if not name.endswith(".lengths")
+            if not name.endswith(_LENGTHS)
         }
 
     def __len__(self) -> int:
@@ -39,7 +46,7 @@ class Records:
         return {name: self._arrays[name][s[row] : s[row + 1]] for name, s in self._starts.items()}
 
     def lengths(self, name: str) -> NDArray[np.int32]:
-        return self._arrays[f"{name}.lengths"]
+        return self._arrays[name + _LENGTHS]
 
     def column(self, name: str) -> NDArray[Any]:
         """One field of all the records, end to end."""

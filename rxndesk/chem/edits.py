@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-from rxndesk.chem.reaction import canonical_smiles
+from rxndesk.chem.reaction import settled_smiles
 from rxndesk.chem.stereo import Site, StereoRecord
 
 NO_BOND, SINGLE, DOUBLE, TRIPLE, AROMATIC = range(5)
@@ -46,7 +46,7 @@ class Edit(NamedTuple):
 class Outcome:
     smiles: str
     atoms: tuple[int, ...]
-    """The atoms of the mixture that ended up in the product."""
+    """The atom map: the mixture's atom for each of the product's, in its SMILES's order."""
 
 
 def asks_for_a_copy(edits: Sequence[Edit]) -> bool:
@@ -186,5 +186,5 @@ def _fragment_with(
     if any(atom.GetNumRadicalElectrons() for atom in changed):
         return None
     stereo.finish(product, atoms)
-    reread = Chem.MolFromSmiles(canonical_smiles(product))
-    return None if reread is None else Outcome(canonical_smiles(reread), tuple(atoms))
+    written = settled_smiles(product)
+    return written and Outcome(written[0], tuple(atoms[index] for index in written[1]))

@@ -2,7 +2,8 @@
 
 A mixture becomes a set of connected *species*. Bonds to metals are cut, ammonium salts become
 amine and acid, and each resonance hybrid has one spelling. Grouping, order and repeats carry no
-meaning. Models are trained on this form, so any change to its results needs a new version.
+meaning. Models are trained on this form, so any change to its results needs a new
+`NORMAL_FORM_VERSION` in `models.files`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,8 +13,6 @@ from rdkit import Chem
 
 from rxndesk.chem.metals import METAL, dissociate, has_cyclopentadienyl
 from rxndesk.chem.reaction import Component, canonical_smiles, molecule
-
-NORMAL_FORM_VERSION = 1
 
 _SINGLE, _DOUBLE = Chem.BondType.SINGLE, Chem.BondType.DOUBLE
 # A chain of atoms, then the charges of its first atoms and the bonds that join those.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdMolDescriptors
@@ -29,6 +29,28 @@ def canonical_smiles(mol: Chem.Mol) -> str:
         return str(Chem.MolToSmiles(mol))
     fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
     return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))
+
+
+def written_order(mol: Chem.Mol) -> list[int]:
+    """The atoms of a molecule in the order of the SMILES last written for it."""
+    return [int(index) for index in mol.GetProp("_smilesAtomOutputOrder")[1:-1].split(",") if index]
+
+
+def settled_smiles(mol: Chem.Mol) -> tuple[str, list[int]] | None:
+    """The canonical SMILES of an edited molecule, and its atoms in that order, if it reads back."""
+    if (reread := Chem.MolFromSmiles(canonical_smiles(mol))) is None:
+        return None
+    order = written_order(mol)
+    if len(order) > reread.GetNumAtoms():  # Reading has folded hydrogens into their neighbours.
+        order = [index for index in order if mol.GetAtomWithIdx(index).GetAtomicNum() > 1]
+    if len(order) != reread.GetNumAtoms():
+        return None
+    return canonical_smiles(reread), [order[index] for index in written_order(reread)]
+
+
+def mixture_of(species: Sequence[str]) -> Chem.Mol:
+    """One molecule for several, with their atoms in order."""
+    return reduce(Chem.CombineMols, map(molecule, species))
 
 
 def without_stereo(smiles: str) -> str:

@@ -1,13 +1,22 @@
-"""Adam's update. torch's optimisers import its compiler, which takes longer than a quick fit."""
+"""Adam's step. torch's optimisers import its compiler, which takes longer than a quick fit."""
 
+import torch
 from torch import Tensor
 
 
-def adam_update(
-    gradient: Tensor, mean: Tensor, square: Tensor, number: int, betas: tuple[float, float]
-) -> Tensor:
-    """What to subtract, at a learning rate of 1. Moments change in place; steps count from 1."""
+def adam_step(
+    weights: list[Tensor],
+    gradients: list[Tensor],
+    means: list[Tensor],
+    squares: list[Tensor],
+    learning_rate: float,
+    number: int,
+    betas: tuple[float, float],
+) -> None:
+    """The weights and the moments change in place. Steps are numbered from 1."""
     first, second = betas
-    mean.lerp_(gradient, 1 - first)
-    square.lerp_(gradient.square(), 1 - second)
-    return (mean / (1 - first**number)) / ((square / (1 - second**number)).sqrt() + 1e-8)
+    torch._foreach_lerp_(means, gradients, 1 - first)
+    torch._foreach_lerp_(squares, torch._foreach_mul(gradients, gradients), 1 - second)
+    sizes = torch._foreach_sqrt(torch._foreach_div(squares, 1 - second**number))
+    torch._foreach_add_(sizes, 1e-8)
+    torch._foreach_addcdiv_(weights, means, sizes, -learning_rate / (1 - first**number))

@@ -4,16 +4,17 @@ Reading a card needs no torch, so that the library is listed at once.
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from safetensors import SafetensorError, safe_open
 
-from rxndesk.chem.normal_form import NORMAL_FORM_VERSION
 from rxndesk.errors import InputError
 from rxndesk.files import replacing
 from rxndesk.models.tuning import Tuning
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 FORMAT_VERSION = 1
+NORMAL_FORM_VERSION = 1
 SUFFIX = ".safetensors"
 
 _CARD_KEY = "rxndesk"
@@ -41,6 +43,8 @@ class ModelCard:
     format_version: int = FORMAT_VERSION
     normal_form_version: int = NORMAL_FORM_VERSION
     tuning: Tuning | None = None
+    shards: tuple[str, ...] = ()
+    """The SHA-256 of each further file that holds weights: NAME.safetensors.1, and so on."""
     checksum: str = field(default="", compare=False)
     """The file's SHA-256 with this field blanked. Changed weights would otherwise load quietly."""
 
@@ -63,14 +67,27 @@ class ModelFile:
         return self.version.rpartition("@")[0]
 
 
-def save_model(path: Path, card: ModelCard, tensors: "Mapping[str, Tensor]") -> None:
-    """Single precision is halved. Other types are kept."""
+def save_model(
+    path: Path, card: ModelCard, tensors: "Mapping[str, Tensor]", shard_bytes: int | None = None
+) -> None:
+    """Single precision is halved, and other types are kept. With `shard_bytes`, the tensors go in
+    files of about that size beside the card's.
+    """
     import torch
     from safetensors.torch import save
 
     small = {k: (v.half() if v.dtype == torch.float32 else v).cpu() for k, v in tensors.items()}
-    text = msgspec.json.encode(replace(card, checksum=_BLANK_CHECKSUM)).decode()
-    content = save(small, {_CARD_KEY: text})
+    digests = []
+    if shard_bytes:
+        shards: dict[int, dict[str, Tensor]] = defaultdict(dict)
+        for name, end in zip(small, accumulate(v.nbytes for v in small.values()), strict=True):
+            shards[end // shard_bytes][name] = small[name]
+        for number, content in enumerate(map(save, shards.values()), 1):
+            digests.append(hashlib.sha256(content).hexdigest())
+            with replacing(_shard(path, number)) as draft:
+                draft.write_bytes(content)
+    card = replace(card, shards=tuple(digests), checksum=_BLANK_CHECKSUM)
+    content = save({} if digests else small, {_CARD_KEY: msgspec.json.encode(card).decode()})
     checksum = hashlib.sha256(content).hexdigest()
     with replacing(path) as draft:
         draft.write_bytes(content.replace(_BLANK_CHECKSUM.encode(), checksum.encode(), 1))
@@ -92,7 +109,18 @@ def load_model(path: Path) -> ModelFile:
 
     version, card = read_card(path)
     with _refusing_damage(path):
-        return ModelFile(version, card, load(path.read_bytes()))
+        tensors = load(path.read_bytes())
+    for shard, digest in zip(model_files(path)[1:], card.shards, strict=True):
+        with _refusing_damage(shard):
+            if hashlib.sha256(content := shard.read_bytes()).hexdigest() != digest:
+                raise InputError(f"{shard.name} is damaged: it has changed since it was saved.")
+            tensors |= load(content)
+    return ModelFile(version, card, tensors)
+
+
+def model_files(path: Path) -> list[Path]:
+    """The card's file, and then any shards."""
+    return [path, *(_shard(path, n + 1) for n in range(len(read_card(path)[1].shards)))]
 
 
 def own_folder() -> Path:
@@ -115,6 +143,10 @@ def find_model(name: str) -> Path:
             f"There is no model named “{name}”. Choose from: {', '.join(sorted(known))}."
         )
     return known[name]
+
+
+def _shard(path: Path, number: int) -> Path:
+    return path.with_name(f"{path.name}.{number}")
 
 
 @contextmanager

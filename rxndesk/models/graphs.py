@@ -63,10 +63,15 @@ def species_graph(smiles: str) -> Graph:
 def join_graphs(graphs: Sequence[Graph]) -> Graph:
     """One graph for a mixture, with atoms in the order given."""
     sizes = [len(graph) for graph in graphs]
-    starts = np.cumsum([0, *sizes[:-1]])
-    bonds = [g.bonds + np.array([s, s, 0], np.int32) for g, s in zip(graphs, starts, strict=True)]
+    bonds = np.concatenate([graph.bonds for graph in graphs], dtype=np.int32)
+    bonds[:, :2] += np.repeat(np.cumsum([0, *sizes[:-1]]), [len(g.bonds) for g in graphs])[:, None]
     return Graph(
         np.concatenate([graph.atoms for graph in graphs]),
-        np.concatenate(bonds),
+        bonds,
         np.repeat(np.arange(len(graphs), dtype=np.int16), sizes),
     )
+
+
+def atoms_of(species: Sequence[str]) -> list[tuple[str, int]]:
+    """For each atom of a mixture, its species and its number there."""
+    return [(smiles, atom) for smiles in species for atom in range(len(species_graph(smiles)))]

@@ -1,7 +1,6 @@
-"""Building blocks that the networks share."""
+"""The layers that read a molecule's graph."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -9,11 +8,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from rxndesk.chem.edits import FIRST_STATE
-from rxndesk.models.graphs import FEATURE_SIZES, Graph, join_graphs
+from rxndesk.models.graphs import FEATURE_SIZES, Graph
+from rxndesk.models.tensors import integers
 
 
-@dataclass(frozen=True)
-class PackedGraphs:
+class PackedGraphs(NamedTuple):
     """Graphs laid end to end, with each bond listed in both directions."""
 
     atoms: Tensor  # [atoms, features]
@@ -22,12 +21,9 @@ class PackedGraphs:
     labels: Tensor  # [edges]
 
     @classmethod
-    def of(cls, graphs: Sequence[Graph], device: torch.device) -> "PackedGraphs":
-        graph = join_graphs(graphs)
+    def of(cls, graph: Graph) -> "PackedGraphs":
         edges = np.concatenate([graph.bonds, graph.bonds[:, [1, 0, 2]]]).T
-        sources, targets, labels = torch.tensor(edges, dtype=torch.long, device=device)
-        atoms = torch.tensor(graph.atoms, dtype=torch.long, device=device)
-        return cls(atoms, sources, targets, labels)
+        return cls(integers(graph.atoms), *map(integers, edges))
 
 
 class AtomEmbedding(nn.Module):
@@ -37,14 +33,12 @@ class AtomEmbedding(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.table = nn.EmbeddingBag(sum(FEATURE_SIZES), width, mode="sum")
-        nn.init.normal_(self.table.weight, std=0.3)
+        self.table = nn.Parameter(0.3 * torch.randn(sum(FEATURE_SIZES), width))
         starts = torch.tensor([0, *FEATURE_SIZES[:-1]]).cumsum(0)
         self.register_buffer("starts", starts, persistent=False)
 
     def forward(self, atoms: Tensor) -> Tensor:
-        embedded: Tensor = self.table(atoms + self.starts)
-        return embedded
+        return look_up(atoms + self.starts, self.table).float()
 
 
 class MessagePassing(nn.Module):
@@ -55,20 +49,23 @@ class MessagePassing(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.own = nn.Linear(width, width)
         self.message = nn.Linear(width, width, bias=False)
-        self.bond = nn.Embedding(FIRST_STATE, width)
+        self.bond = nn.Parameter(0.3 * torch.randn(FIRST_STATE, width))
         self.out = nn.Linear(width, width, bias=False)
-        nn.init.normal_(self.bond.weight, std=0.3)
+        self.dropout = nn.Dropout(0)
 
     def forward(self, x: Tensor, graphs: PackedGraphs) -> Tensor:
         """[atoms, width] → [atoms, width]"""
         normed = self.norm(x)
         sent = self.message(normed).index_select(0, graphs.sources)
-        messages = F.relu(sent + self.bond.weight.index_select(0, graphs.labels))
-        update: Tensor = self.out(F.relu(self.own(normed).index_add(0, graphs.targets, messages)))
-        return x + update
+        messages = F.relu(sent + look_up(graphs.labels[:, None], self.bond))
+        update = self.out(F.relu(self.own(normed).index_add(0, graphs.targets, messages)))
+        out: Tensor = x + self.dropout(update)
+        return out
 
 
-def feed_forward(width: int, hidden: int) -> nn.Sequential:
-    return nn.Sequential(
-        nn.LayerNorm(width), nn.Linear(width, hidden), nn.ReLU(), nn.Linear(hidden, width)
-    )
+def look_up(rows: Tensor, table: Tensor) -> Tensor:
+    """[…, K] → […, width]: the sum of K different rows of a short table.
+
+    Indexing would be slow to train on a GPU, where all the gradients queue for the same few rows.
+    """
+    return table.new_zeros((*rows.shape[:-1], len(table))).scatter_(-1, rows, 1.0) @ table

@@ -11,11 +11,13 @@ from rxndesk.models.edits import model as edits
 from rxndesk.models.files import ModelFile
 from rxndesk.models.quick import model as quick
 from rxndesk.models.readish import model as readish
-
-CPU = torch.device("cpu")
+from rxndesk.models.tensors import CPU
+from rxndesk.models.transformer import file as transformer
+from rxndesk.models.transformer.model import TransformerModel
 
 _LOADERS: dict[str, Callable[[ModelFile, torch.device], Any]] = {
     edits.KIND: edits.EditModel.load,
+    transformer.KIND: TransformerModel.load,
     readish.KIND: readish.YieldModel.load,
     quick.KIND: quick.QuickModel.load,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from rxndesk.models.device import choose_device, describe_device
-from rxndesk.models.loading import CPU
+from rxndesk.models.tensors import CPU
 from rxndesk.prediction.lineup import Lineup, Models
 
 Result = TypeVar("Result")

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from rxndesk.chem.normal_form import species
 from rxndesk.chem.reaction import Reaction
-from rxndesk.models.products import ProductModel, Proposals
+from rxndesk.models.products import Mixture, ProductModel, Proposals
 from rxndesk.prediction.results import CONFIDENT
 from rxndesk.progress import Progress, Step
-
-Mixture = tuple[str, ...]
 
 _TRIALS = 4
 """The model may not know one well's reagents, so an unsure answer is tried in other wells."""

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 
 from rxndesk import parse_reaction
-from rxndesk.chem.normal_form import NORMAL_FORM_VERSION, species
+from rxndesk.chem.normal_form import species
+from rxndesk.models.files import NORMAL_FORM_VERSION
 from tests.spellings import reactions, respell, seeds
 
 DPPF = "c1ccc(P(c2ccccc2)[c-]2cccc2)cc1"

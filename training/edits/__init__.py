@@ -1,1 +1,1 @@
-"""Training and scoring the edit model."""
+"""Training the edit model."""

@@ -1,46 +1,46 @@
-"""A training example of the edit model, and its arrays."""
+"""The edit model's training examples."""
 
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rxndesk.chem.edits import Edit
-from rxndesk.chem.stereo import Site
-from rxndesk.models.graphs import Graph, join_graphs
+from rxndesk.chem.edits import TWICE, Edit
+from rxndesk.models.graphs import join_graphs, species_graph
+from training.products.lessons import Lesson
+from training.products.mending import atoms_in
 from training.ragged import Record
 
-MAX_ATOMS = 160
-UNRECORDED_REAGENT = "*"
-"""Stands beside a lone reactant whose reagents the source left out. Without it, such rows would
-teach that a molecule reacts all by itself."""
+_TWICE_WEIGHT = 2.0
+"""Atom mappers mostly fail where a reactant is used twice, so the few such rows count double."""
+
+
+def examples_of(lesson: Lesson, _copy: int, _chance: random.Random) -> Iterator[Record]:
+    """A partner that is there twice gives two: the request for its copy, and then the reaction."""
+    partners, weight = lesson.partners, lesson.weight
+    twin = next((place for place, name in enumerate(partners) if partners.count(name) > 1), None)
+    if twin is not None:
+        weight *= _TWICE_WEIGHT
+        name, start = partners[twin], atoms_in(partners[:twin])
+        edited = (atom - start for edit in lesson.edits for atom in edit[:2])
+        site = next(atom for atom in edited if 0 <= atom < atoms_in([name]))
+        others = [smiles for smiles in partners + lesson.spectators if smiles != name]
+        yield example([name, *others], [Edit(site, site, TWICE)], (), weight)
+    yield example(partners + lesson.spectators, lesson.edits, lesson.flips, weight)
 
 
 def example(
-    graphs: Sequence[Graph], edits: Sequence[Edit], flips: Mapping[Site, bool], weight: float
+    species: Sequence[str],
+    edits: Sequence[Edit],
+    flips: Sequence[tuple[int, int, bool]] = (),
+    weight: float = 1.0,
 ) -> Record:
-    """`graphs` has the partners first, and `edits` numbers their atoms."""
+    graph = join_graphs([species_graph(smiles) for smiles in species])
     return {
-        **graph_arrays(graphs),
+        "atoms": graph.atoms.astype(np.int8),
+        "bonds": graph.bonds.astype(np.int16),
+        "owners": graph.owners,
         "edits": np.array(edits, np.int16).reshape(-1, 3),
-        "flips": np.array([(*site, flip) for site, flip in flips.items()], np.int16).reshape(-1, 3),
+        "flips": np.array(flips, np.int16).reshape(-1, 3),
         "weight": np.array([weight], np.float32),
     }
-
-
-def graph_arrays(graphs: Sequence[Graph]) -> Record:
-    graph = join_graphs(graphs)
-    return {"atoms": graph.atoms, "bonds": graph.bonds.astype(np.int16), "owners": graph.owners}
-
-
-def molecules(record: Record) -> list[Graph]:
-    """The graphs that `example` joined."""
-    atoms, bonds, owners = record["atoms"], record["bonds"], record["owners"]
-    numbers = np.arange(owners[-1] + 2)
-    bond_owners = owners[bonds[:, 0]]
-    atom_at, bond_at = owners.searchsorted(numbers), bond_owners.searchsorted(numbers)
-    own = bonds.copy()
-    own[:, :2] -= atom_at[bond_owners, None]
-    return [
-        Graph(atoms[a:b], own[c:d], np.zeros(b - a, np.int16))
-        for a, b, c, d in zip(atom_at, atom_at[1:], bond_at, bond_at[1:], strict=False)
-    ]

@@ -13,22 +13,22 @@ import torch
 from rdkit import Chem
 
 from rxndesk.chem.edits import NO_BOND, Edit, apply_edits, asks_for_a_copy
-from rxndesk.chem.reaction import molecule, without_stereo
+from rxndesk.chem.reaction import mixture_of, molecule, without_stereo
 from rxndesk.chem.stereo import Site
-from rxndesk.models.edits.model import Mixture, symmetry
-from rxndesk.models.edits.network import EditNetwork
+from rxndesk.models.edits.model import symmetry
+from rxndesk.models.products import Mixture
+from rxndesk.models.edits.network import EditNetwork, Mixtures
 from rxndesk.models.edits.search import search
 from rxndesk.models.graphs import join_graphs, species_graph
 from rxndesk.models.readish.features import Experiment
 from rxndesk.prediction.case import atom_count
 from rxndesk.progress import Progress, Step
-from training.edits.labels import UnusableRow, edits_between, stereo_flips
-from training.finetune.mapping import likely_origins
+from rxndesk.chem.edit_reading import stereo_flips
+from rxndesk.models.edits.mapping import likely_edits
 
-_WIDE_BEAM = 24
+_WIDE_BEAM, _WIDE_MAPPING = 24, 400
 _MOST_REBUILT = 40
 _BATCH = 8
-_CARBON = 6
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def likeliest_edits(
     for start in range(0, len(mixtures), _BATCH):
         batch = mixtures[start : start + _BATCH]
         with torch.inference_mode():
-            encoded = network.encode([join_graphs(list(map(species_graph, m))) for m in batch])
+            graphs = [join_graphs(list(map(species_graph, mixture))) for mixture in batch]
+            encoded = network.encode(Mixtures.of(graphs))
             found = search(network, encoded, symmetry(batch, encoded.atoms), width)
         sequences = defaultdict(list)
         owners = found.steps.mixture.tolist()
@@ -69,7 +70,7 @@ def likeliest_edits(
 
 def _explain(species: Mixture, smiles: str, proposed: list[tuple[Edit, ...]]) -> Explanation | str:
     wanted, product = without_stereo(smiles), molecule(smiles)
-    mixture = reduce(Chem.CombineMols, map(molecule, species))
+    mixture = mixture_of(species)
     if wanted in map(without_stereo, species):
         return "the product is one of the inputs"
     if _elements(product) - _elements(mixture):
@@ -77,29 +78,13 @@ def _explain(species: Mixture, smiles: str, proposed: list[tuple[Edit, ...]]) ->
 
     def candidates() -> Iterator[Sequence[Edit]]:
         yield from (edits for edits in proposed[:_MOST_REBUILT] if not asks_for_a_copy(edits))
-        yield from _mapped_edits(mixture, product)
+        yield from (edits for _, _, edits in likely_edits(species, smiles, _WIDE_MAPPING))
 
     for edits in candidates():
         outcome = apply_edits(mixture, edits)
         if outcome and without_stereo(outcome.smiles) == wanted:
             return Explanation(species, edits, stereo_flips(mixture, list(edits), product))
     return "too many bonds change"
-
-
-def _mapped_edits(mixture: Chem.Mol, product: Chem.Mol) -> list[list[Edit]]:
-    def effort(edits: list[Edit]) -> int:
-        """Breaking a carbon chain counts double."""
-        broken = (edit[:2] for edit in edits if edit.label == NO_BOND)
-        elements = ({mixture.GetAtomWithIdx(i).GetAtomicNum() for i in ends} for ends in broken)
-        return len(edits) + sum(ends == {_CARBON} for ends in elements)
-
-    found = []
-    for origin in likely_origins(mixture, product):
-        try:
-            found.append(edits_between(mixture, product, origin))
-        except UnusableRow:
-            continue
-    return sorted(found, key=effort)
 
 
 def _elements(mol: Chem.Mol) -> Counter[int]:

@@ -11,7 +11,8 @@ from rxndesk.errors import InputError
 from rxndesk.models.device import choose_device
 from rxndesk.models.files import ModelCard, ModelFile, find_model, load_model, save_model
 from rxndesk.models.library import SHIPPED, Library, target_of
-from rxndesk.models.loading import CPU, build
+from rxndesk.models.loading import build
+from rxndesk.models.tensors import CPU
 from rxndesk.models.quick import model as quick
 from rxndesk.models.scope import Scope
 from rxndesk.models.tuning import Mode, Target, Tuning

@@ -9,16 +9,15 @@ import numpy as np
 from torch import Tensor
 
 from rxndesk.chem.reaction import without_stereo
-from rxndesk.models.edits.model import KIND, EditModel, Mixture
+from rxndesk.models.edits.model import KIND, EditModel
 from rxndesk.models.edits.network import EditNetwork
-from rxndesk.models.graphs import species_graph
-from rxndesk.models.products import ProductModel
+from rxndesk.models.products import Mixture, ProductModel
 from rxndesk.models.readish.features import Experiment
 from rxndesk.models.tuning import Finding, Score, Verdict
 from rxndesk.progress import Progress, Step
 from training import loop
 from training.edits.examples import example
-from training.edits.train import drift_loss, edit_loss
+from training.edits.loss import EditBatch, drift_loss, edit_loss
 from training.finetune.data import Row
 from training.finetune.explain import Explanation, likeliest_edits
 from training.finetune.holdout import Split
@@ -26,7 +25,7 @@ from training.finetune.meter import Meter
 from training.finetune.rehearsal import made_up_mixtures
 from training.finetune.tuned import Tuned
 from training.finetune.verdict import beats
-from training.optimiser import Optimiser
+from rxndesk.models.tensors import device_of, moved
 from training.ragged import Record
 
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 6, 60, 600
@@ -91,7 +90,7 @@ def tune_products(
 
 
 def _example(one: Explanation) -> Record:
-    return example([species_graph(smiles) for smiles in one.mixture], one.edits, one.flips, 1.0)
+    return example(one.mixture, one.edits, [(*site, flip) for site, flip in one.flips.items()])
 
 
 def _rehearsal(parent: EditNetwork, count: int, progress: Progress) -> list[Record]:
@@ -101,8 +100,7 @@ def _rehearsal(parent: EditNetwork, count: int, progress: Progress) -> list[Reco
     for mixture, found in zip(mixtures, likeliest_edits(parent, mixtures, 1), strict=True):
         if len(records) % _AT_ONCE == 0:
             progress(Step("Noting what the model knows", len(records), count))
-        graphs = [species_graph(smiles) for smiles in mixture]
-        records.append(example(graphs, found[0] if found else [], {}, 1.0))
+        records.append(example(mixture, found[0] if found else []))
     return records
 
 
@@ -118,19 +116,23 @@ def _train(
     chance = np.random.default_rng(0)
     stride = max(len(rehearsed) // 4, 1)
 
-    def loss_of(rows: loop.Rows) -> Tensor:
+    def collate(rows: loop.Rows) -> EditBatch:
+        return EditBatch.of([own[row] for row in rows])
+
+    def loss(batch: EditBatch) -> Tensor:
         # Mixtures of like size need little padding.
         start = chance.integers(len(rehearsed) - stride + 1)
         known = [rehearsed[row] for row in start + chance.integers(stride, size=_REHEARSED_A_STEP)]
-        return edit_loss(network, [own[row] for row in rows]) + drift_loss(network, parent, known)
+        drift = drift_loss(network, parent, moved(EditBatch.of(known), device_of(network)))
+        return edit_loss(network, batch) + drift
 
     if not own:
         return network
     ones = np.ones(len(own), np.int32)
     batches = loop.batches_by_size(ones, ones.astype(np.float32), _OWN_A_STEP)
     schedule = loop.Schedule(steps, _LEARNING_RATE, 0.0, 1, ceil(steps / 10))
-    for _, loss, count in loop.steps(network, loss_of, batches, schedule, Optimiser(network, 0.0)):
-        meter.tick(doing, {"training": loss / count})
+    for taken in loop.steps(network, loop.Course(batches, collate, loss), schedule):
+        meter.tick(doing, {"training": float(taken.loss)})
     return network.half().float()
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import islice
 
 import msgspec
@@ -13,18 +13,17 @@ from rdkit import Chem
 from torch import Tensor
 
 from rxndesk.chem.edits import Edit, apply_edits, asks_for_a_copy, describe_edits, stereo_sites
-from rxndesk.chem.reaction import molecule, without_stereo
+from rxndesk.chem.reaction import mixture_of, molecule, without_stereo
 from rxndesk.chem.stereo import Site
-from rxndesk.models.edits.network import EXCLUDED, EditConfig, EditNetwork, Encoded
+from rxndesk.models.edits.network import EditConfig, EditNetwork, Encoded, Mixtures
 from rxndesk.models.edits.search import Sequences, search
 from rxndesk.models.files import ModelFile
-from rxndesk.models.graphs import Graph, join_graphs, species_graph
-from rxndesk.models.products import Calibration, Proposal, Proposals
+from rxndesk.models.graphs import Graph, atoms_of, join_graphs, species_graph
+from rxndesk.models.products import Calibration, Mixture, Proposal, Proposals
+from rxndesk.models.tensors import EXCLUDED
 
 KIND = "edits"
 BEAM_WIDTH = 12
-
-Mixture = tuple[str, ...]
 
 _BATCH = 32
 _MOST_SEQUENCES, _ENOUGH_PRODUCTS, _NEGLIGIBLE = 20, 6, 0.005
@@ -56,13 +55,16 @@ class EditModel:
     network: EditNetwork
     calibration: Calibration
     version: str
+    elements: frozenset[int] | None = None
+    """The atomic numbers that it was trained on."""
 
     @classmethod
     def load(cls, file: ModelFile, device: torch.device) -> "EditModel":
         network = EditNetwork(msgspec.convert(file.card.configuration, EditConfig))
         network.load_state_dict({name: file.tensors[name] for name in network.state_dict()})
         calibration = msgspec.convert(file.card.calibration, Calibration)
-        return cls(network.to(device).eval(), calibration, file.version)
+        elements = msgspec.convert(file.card.configuration["elements"], frozenset[int])
+        return cls(network.to(device).eval(), calibration, file.version, elements)
 
     def propose(self, mixtures: Sequence[Mixture]) -> list[Proposals]:
         """The products of each mixture of species in normal form, likeliest first."""
@@ -73,8 +75,16 @@ class EditModel:
             for twin, share in own.twice.items():
                 for product in doubled[*mixture, twin].products.values():
                     own.add(replace(product, confidence=share * product.confidence))
-            results[mixture] = self.calibration.apply(list(own.products.values()), own.no_reaction)
+            proposals = self.calibration.apply(list(own.products.values()), own.no_reaction)
+            results[mixture] = replace(proposals, caveat=self._caveat(mixture))
         return [results[mixture] for mixture in mixtures]
+
+    def _caveat(self, mixture: Mixture) -> str:
+        present = {n for smiles in mixture for n in species_graph(smiles).atoms[:, 0].tolist()}
+        if not (new := sorted(present - (self.elements or present))):
+            return ""
+        names = " or ".join(Chem.GetPeriodicTable().GetElementName(n).lower() for n in new)
+        return f"The product model was never shown {names}, so its answer is a guess."
 
     def _outcomes(self, mixtures: Sequence[Mixture]) -> dict[Mixture, _Outcomes]:
         graphs = {m: join_graphs([species_graph(smiles) for smiles in m]) for m in mixtures}
@@ -87,12 +97,12 @@ class EditModel:
 
     @torch.inference_mode()
     def _batch(self, mixtures: list[Mixture], graphs: list[Graph]) -> Iterator[_Outcomes]:
-        encoded = self.network.encode(graphs)
+        encoded = self.network.encode(Mixtures.of(graphs))
         found = search(self.network, encoded, symmetry(mixtures, encoded.atoms), BEAM_WIDTH)
         no_reaction = found.no_reaction.tolist()
         for number, distinct in enumerate(_distinct_edits(found, len(mixtures))):
-            species, owners = mixtures[number], graphs[number].owners
-            mixture = reduce(Chem.CombineMols, map(molecule, species))
+            species = mixtures[number]
+            mixture, atoms = mixture_of(species), atoms_of(species)
             outcomes = _Outcomes(no_reaction[number])
             twice: dict[str, float] = defaultdict(float)
             for row, share in distinct:
@@ -100,13 +110,13 @@ class EditModel:
                     break
                 edits = found.edits[row]
                 if asks_for_a_copy(edits):
-                    twice[species[owners[edits[0].first]]] += share
+                    twice[atoms[edits[0].first][0]] += share
                     continue
                 flips = self._flips(encoded, found, row, stereo_sites(mixture, edits))
                 if made := apply_edits(mixture, edits, flips):
-                    partners = tuple(sorted({species[o] for o in owners[list(made.atoms)]}))
+                    origins = tuple(map(atoms.__getitem__, made.atoms))
                     change = describe_edits(mixture, edits)
-                    outcomes.add(Proposal(made.smiles, share, partners, change))
+                    outcomes.add(Proposal(made.smiles, share, origins, change))
             for unchanged in map(without_stereo, species):
                 outcomes.products.pop(unchanged, None)
             outcomes.twice = {twin: p for twin, p in twice.items() if p >= _WORTH_A_SECOND_PASS}

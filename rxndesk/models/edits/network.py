@@ -5,30 +5,46 @@ Shapes: B mixtures of at most N atoms, S decoding steps taken side by side, widt
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from rxndesk.chem.edits import AROMATIC, FIRST_STATE, LABEL_COUNT, TWICE
-from rxndesk.models.graphs import Graph
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs, feed_forward
+from rxndesk.models.graphs import Graph, join_graphs
+from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs
+from rxndesk.models.tensors import EXCLUDED, device_of, feed_forward, integers, moved
 
 # How two atoms are related: 0 is one atom, 1 to 4 are bond labels, 5 to 10 are two to seven
 # bonds apart. Smaller is nearer.
 FAR, OTHER_MOLECULE, UNSET = 11, 12, 13
 RELATIONS = UNSET + 1
-EXCLUDED = -1e4
-"""The logit of an impossible choice. It is finite, so that half precision stays free of NaN."""
 
 
 @dataclass(frozen=True)
 class EditConfig:
-    width: int = 160
-    heads: int = 5
-    layers: str = "MMMMAMA"
+    width: int = 192
+    heads: int = 6
+    layers: str = "MMMAMMAMA"
     """M is a round of message passing, and A is attention over all atoms of all molecules."""
     pointer_width: int = 96
+
+
+class Mixtures(NamedTuple):
+    graphs: PackedGraphs
+    owners: Tensor  # [B, N]: each atom's molecule, or −1 for padding
+    places: Tensor  # [atoms], indexes into B·N
+
+    @classmethod
+    def of(cls, mixtures: Sequence[Graph]) -> "Mixtures":
+        sizes = np.array([len(mixture) for mixture in mixtures])
+        present = np.arange(sizes.max()) < sizes[:, None]
+        owners = np.full(present.shape, -1)
+        owners[present] = np.concatenate([mixture.owners for mixture in mixtures])
+        graphs = PackedGraphs.of(join_graphs(mixtures))
+        return cls(graphs, integers(owners), integers(np.flatnonzero(present)))
 
 
 @dataclass(frozen=True)
@@ -48,7 +64,7 @@ class Steps:
     state: Tensor  # [S, D]
     context: Tensor  # [S, N, 3]: relation to the last two picks and to the nearest edited atom
 
-    def select(self, rows: Tensor) -> "Steps":
+    def select(self, rows: Tensor | slice) -> "Steps":
         return Steps(self.mixture[rows], self.state[rows], self.context[rows])
 
     @staticmethod
@@ -68,6 +84,7 @@ class BiasedAttention(nn.Module):
         self.project = nn.Linear(width, 3 * width, bias=False)
         self.out = nn.Linear(width, width, bias=False)
         self.bias = nn.Parameter(torch.randn(heads, RELATIONS))
+        self.dropout = nn.Dropout(0)
         self.feed_forward = feed_forward(width, 2 * width)
 
     def forward(self, x: Tensor, relations: Tensor, present: Tensor) -> Tensor:
@@ -77,8 +94,8 @@ class BiasedAttention(nn.Module):
         query, key, value = projected.permute(2, 0, 3, 1, 4)
         bias = (self.bias @ relations).view(size, self.heads, count, count)
         scores = (query * query.shape[-1] ** -0.5) @ key.mT + bias
-        weights = (scores + EXCLUDED * ~present[:, None, None]).softmax(-1)
-        x = x + self.out((weights @ value).transpose(1, 2).flatten(2))
+        weights = scores.masked_fill_(~present[:, None, None], EXCLUDED).softmax(-1)
+        x = x + self.dropout(self.out((weights @ value).transpose(1, 2).flatten(2)))
         out: Tensor = x + self.feed_forward(x)
         return out
 
@@ -122,13 +139,9 @@ class EditNetwork(nn.Module):
         self.label_embedding = nn.Embedding(LABEL_COUNT, 32)
         self.memory = nn.GRUCell(2 * width + 32, width)
 
-    def encode(self, mixtures: Sequence[Graph]) -> Encoded:
-        device = self.norm.weight.device
-        graphs = PackedGraphs.of(mixtures, device)
-        sizes = torch.tensor([len(mixture) for mixture in mixtures], device=device)
-        present = torch.arange(max(map(len, mixtures)), device=device) < sizes[:, None]
-        places = present.flatten().nonzero().squeeze(1)
-        relations = _relations(mixtures, graphs, present, places)
+    def encode(self, mixtures: Mixtures) -> Encoded:
+        graphs, owners, places = mixtures = moved(mixtures, device_of(self))
+        present, relations = owners >= 0, _relations(mixtures)
         one_hot = _one_hot(relations.flatten(1)).mT
         x = self.embedding(graphs.atoms)
         for layer in self.layers:
@@ -211,11 +224,10 @@ def _pick(encoded: Encoded, steps: Steps, atom: Tensor) -> Tensor:
     return encoded.atoms.flatten(0, 1).index_select(0, steps.mixture * count + atom)
 
 
-def _relations(
-    mixtures: Sequence[Graph], graphs: PackedGraphs, present: Tensor, places: Tensor
-) -> Tensor:
-    size, count = present.shape
-    bonds = present.new_zeros((size * count, count), dtype=torch.long)
+def _relations(mixtures: Mixtures) -> Tensor:
+    graphs, owners, places = mixtures
+    size, count = owners.shape
+    bonds = owners.new_zeros((size * count, count))
     bonds[places[graphs.sources], places[graphs.targets] % count] = graphs.labels
     bonds = bonds.view(size, count, count)
     itself = torch.eye(count, device=bonds.device)
@@ -225,7 +237,6 @@ def _relations(
     for _ in range(FAR - AROMATIC - 1):
         reached = (reached @ step).clamp_(max=1)
         distance -= reached
-    owners = torch.cat([torch.from_numpy(mixture.owners) for mixture in mixtures])
-    owner = _pad(owners.to(bonds.device, torch.long)[:, None], present, places)
     relations = torch.where(bonds > 0, bonds, distance.long())
-    return relations.masked_fill_(owner != owner.mT, OTHER_MOLECULE) * (1 - itself.long())
+    apart = owners[:, :, None] != owners[:, None]
+    return relations.masked_fill_(apart, OTHER_MOLECULE) * (1 - itself.long())

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from rxndesk.chem.edits import MAX_EDITS, Edit
-from rxndesk.models.edits.network import EXCLUDED, FAR, EditNetwork, Encoded, Steps
+from rxndesk.models.edits.network import FAR, EditNetwork, Encoded, Steps
+from rxndesk.models.tensors import EXCLUDED
 
 _DEPTH = 10.0
 """A sequence this far below a mixture's best finished one, in log-probability, is dropped."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from rxndesk.models.adam import adam_update
+from rxndesk.models.adam import adam_step
 from rxndesk.models.quick.points import PARTS, Points, tanimoto_distances
 
 FITTING_STEPS = 60
@@ -104,7 +104,7 @@ def fit_kernel(
         stand_in = (slope * covariance).sum() + slope.trace() * kernel.noise + penalty
         (gradient,) = torch.autograd.grad(stand_in, logs)
         rate = _LEARNING_RATE * (1 + math.cos(math.pi * step / FITTING_STEPS)) / 2
-        logs.detach().sub_(adam_update(gradient, mean, square, step + 1, _BETAS), alpha=rate)
+        adam_step([logs.detach()], [gradient], [mean], [square], rate, step + 1, _BETAS)
         on_step(loss / len(points))
     with torch.no_grad():
         return current()

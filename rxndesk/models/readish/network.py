@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs, feed_forward
+from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs
+from rxndesk.models.tensors import feed_forward
 from rxndesk.models.readish.features import (
     DISSIMILARITY_STEPS,
     DISTANCE_STEP_BONDS,

@@ -1,18 +1,25 @@
-"""Atom mapping by least change, for reactions that the edit model has never seen.
+"""Atom mapping by least change, for a product that the edit model did not propose.
 
 A beam search gives each atom of the product an atom of the mixture, walking along the product's
 bonds. It pays for each bond that would have to be made or changed, and for unlike surroundings.
 """
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
 
-from rxndesk.chem.edits import FIRST_STATE, NO_BOND
-from rxndesk.models.graphs import Graph, graph_of
+from rxndesk.chem.edit_reading import UnusableRow, edits_between
+from rxndesk.chem.edits import FIRST_STATE, NO_BOND, Edit
+from rxndesk.chem.reaction import mixture_of, molecule
+from rxndesk.models.graphs import Graph, join_graphs, species_graph
 
-_BEAM_WIDTH = 400
-_CANDIDATES = 12
+_PLAIN_EFFORT = 4
+"""Beyond this, it is worth asking whether a species was used twice."""
+_NARROW, _CANDIDATES = 40, 12
 _CARBON = 6
 _ELEMENT, _HYDROGENS = 0, 2  # columns of Graph.atoms
 
@@ -23,11 +30,72 @@ _TIE_BREAK = 0.1
 Costs = NDArray[np.float64]
 
 
-def likely_origins(mixture: Chem.Mol, product: Chem.Mol) -> list[list[int]]:
+@dataclass(frozen=True)
+class Mapped:
+    partners: tuple[str, ...]
+    """The species that give atoms, with a repeat if one is used twice. The rest numbers these."""
+    origin: tuple[int, ...]
+    edits: tuple[Edit, ...]
+    effort: int
+
+
+def least_change(species: Sequence[str], product: str) -> Mapped | None:
+    """The simplest way to make the product from these, if it takes few enough edits."""
+    found = list(_simplest(species, product))
+    if not found or found[0].effort > _PLAIN_EFFORT:
+        twins = found[0].partners if found else [s for s in species if len(species_graph(s)) > 1]
+        found += [one for twin in twins for one in _simplest([*species, twin], product)]
+    return min(found, key=lambda one: one.effort, default=None)
+
+
+def could_supply(species: Sequence[str], product: str) -> bool:
+    """Whether these have all of the product's atoms, with one of them used twice if need be."""
+    stocks = [_elements(smiles) for smiles in species]
+    lacking = _elements(product) - sum(stocks, Counter[int]())
+    return any(not lacking - stock for stock in stocks)
+
+
+def likely_edits(
+    species: Sequence[str], product: str, width: int
+) -> list[tuple[int, list[int], list[Edit]]]:
+    """A few ways to make the product, simplest first: the effort, the atom map and the edits."""
+    mixture, found = mixture_of(species), []
+    for origin in _likely_origins(species, product, width):
+        try:
+            edits = edits_between(mixture, molecule(product), origin)
+        except UnusableRow:
+            continue
+        broken = (edit[:2] for edit in edits if edit.label == NO_BOND)
+        ends = ({mixture.GetAtomWithIdx(i).GetAtomicNum() for i in pair} for pair in broken)
+        # Breaking a carbon chain counts double.
+        found.append((len(edits) + sum(pair == {_CARBON} for pair in ends), origin, edits))
+        if found[0][0] <= 2 and width <= _NARROW:
+            break
+    return sorted(found, key=lambda one: one[0])
+
+
+def _simplest(species: Sequence[str], product: str) -> Iterator[Mapped]:
+    for effort, origin, edits in likely_edits(species, product, _NARROW)[:1]:
+        owners = join_graphs(list(map(species_graph, species))).owners
+        used = np.unique(owners[origin])
+        renumbered = (np.cumsum(np.isin(owners, used)) - 1).tolist()
+        yield Mapped(
+            tuple(species[owner] for owner in used),
+            tuple(renumbered[atom] for atom in origin),
+            tuple(Edit(renumbered[e.first], renumbered[e.second], e.label) for e in edits),
+            effort,
+        )
+
+
+def _elements(smiles: str) -> Counter[int]:
+    return Counter(species_graph(smiles).atoms[:, _ELEMENT].tolist())
+
+
+def _likely_origins(species: Sequence[str], product: str, width: int) -> list[list[int]]:
     """A few maps, likeliest first. Each gives the mixture's atom for each of the product's."""
-    mixture = Chem.Mol(mixture)
+    mixture = Chem.Mol(mixture_of(species))
     Chem.GetSymmSSSR(mixture)  # Combining molecules drops their rings.
-    source, target = graph_of(mixture), graph_of(product)
+    source, target = join_graphs(list(map(species_graph, species))), species_graph(product)
     before, after = _bond_matrix(source), _bond_matrix(target)
     unlikeness = _unlikeness(source, target, before, after)
     bond_costs = np.where(np.eye(FIRST_STATE, dtype=bool), 0, _CHANGED_BOND)
@@ -43,11 +111,11 @@ def likely_origins(mixture: Chem.Mol, product: Chem.Mol) -> list[list[int]]:
         rows, picks = np.nonzero(np.isfinite(totals))
         if not len(rows):
             return []
-        order = np.argsort(totals[rows, picks], kind="stable")[: 8 * _BEAM_WIDTH]
+        order = np.argsort(totals[rows, picks], kind="stable")[: 8 * width]
         rows, picks = rows[order], picks[order]
         # Maps that differ only by symmetry would fill the beam, so the cheapest stands for them.
         signatures = signatures[rows] * np.uint64(1_000_003) + classes[picks]
-        kept = np.sort(np.unique(signatures, return_index=True)[1])[:_BEAM_WIDTH]
+        kept = np.sort(np.unique(signatures, return_index=True)[1])[:width]
         rows, picks, signatures = rows[kept], picks[kept], signatures[kept]
         costs, origins, taken = totals[rows, picks], origins[rows], taken[rows]
         origins[:, atom] = picks

@@ -1,0 +1,1 @@
+"""The Molecular Transformer, which predicts a product as a translation of SMILES."""

@@ -1,0 +1,155 @@
+"""The encoder-decoder of the Molecular Transformer (Schwaller et al. 2019).
+
+Shapes: B sources of at most S tokens, targets of at most T, width D, H heads of width d.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, cast
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from rxndesk.models.tensors import feed_forward, integers
+from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START
+
+
+@dataclass(frozen=True)
+class TransformerConfig:
+    width: int = 256
+    heads: int = 8
+    hidden: int = 2048
+    encoder_layers: int = 4
+    decoder_layers: int = 4
+
+
+PRESETS = {"paper": TransformerConfig(), "desk": TransformerConfig(128, 4, 512, 3, 2)}
+
+
+class Memory(NamedTuple):
+    """What the decoder needs of the sources."""
+
+    keys_and_values: Sequence[Tensor]  # for each layer, [2, B, H, S, d]
+    present: Tensor  # [B, 1, 1, S]
+
+    def select(self, rows: Tensor) -> "Memory":
+        return Memory([both[:, rows] for both in self.keys_and_values], self.present[rows])
+
+
+class Attention(nn.Module):
+    """softmax(Q Kᵀ / √d) V (equation 1). `parts` is 3 to make its own keys and values, or 1."""
+
+    def __init__(self, config: TransformerConfig, parts: int) -> None:
+        super().__init__()
+        self.shape = (parts, config.heads)
+        self.norm = nn.LayerNorm(config.width)
+        self.project = nn.Linear(config.width, parts * config.width, bias=False)
+        self.out = nn.Linear(config.width, config.width, bias=False)
+        self.dropout = nn.Dropout(0)
+
+    def projected(self, x: Tensor) -> tuple[Tensor, ...]:
+        return _by_head(self.project(self.norm(x)), *self.shape).unbind()
+
+    def forward(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
+        """Without a mask, each token sees those up to itself."""
+        mixed = F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
+        out: Tensor = self.dropout(self.out(mixed.transpose(1, 2).flatten(2)))
+        return out
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__()
+        self.attention = Attention(config, 3)
+        self.feed_forward = feed_forward(config.width, config.hidden)
+
+    def forward(self, x: Tensor, present: Tensor) -> Tensor:
+        x = x + self.attention(*self.attention.projected(x), present)
+        out: Tensor = x + self.feed_forward(x)
+        return out
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, config: TransformerConfig) -> None:
+        super().__init__()
+        self.attention = Attention(config, 3)
+        self.source_attention = Attention(config, 1)
+        self.source = nn.Linear(config.width, 2 * config.width, bias=False)
+        self.feed_forward = feed_forward(config.width, config.hidden)
+
+    def forward(self, x: Tensor, attended: Tensor, source: Tensor, present: Tensor) -> Tensor:
+        """`attended` is `attention`'s output, which a search works out from its cache."""
+        x = x + attended
+        x = x + self.source_attention(*self.source_attention.projected(x), *source, present)
+        out: Tensor = x + self.feed_forward(x)
+        return out
+
+
+class Transformer(nn.Module):
+    """Sources and targets share one embedding, which also makes the logits."""
+
+    positions: Tensor
+
+    def __init__(self, config: TransformerConfig, tokens: int) -> None:
+        super().__init__()
+        self.config = config
+        self.embedding = nn.Parameter(torch.randn(tokens, config.width) / config.width**0.5)
+        self.encoder = nn.ModuleList(EncoderLayer(config) for _ in range(config.encoder_layers))
+        self.decoder = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
+        self.encoder_norm, self.decoder_norm = (nn.LayerNorm(config.width) for _ in range(2))
+        self.dropout = nn.Dropout(0)
+        self.register_buffer("positions", _positions(config.width), persistent=False)
+
+    @property
+    def decoder_layers(self) -> list[DecoderLayer]:
+        return cast(list[DecoderLayer], list(self.decoder))
+
+    def embed(self, tokens: Tensor, places: int | slice) -> Tensor:
+        x = F.embedding(tokens, self.embedding * self.config.width**0.5) + self.positions[places]
+        out: Tensor = self.dropout(x)
+        return out
+
+    def encode(self, sources: Tensor) -> Memory:
+        present = (sources != PADDING)[:, None, None]
+        x = self.embed(sources, slice(sources.shape[1]))
+        for layer in self.encoder:
+            x = layer(x, present)
+        x, heads = self.encoder_norm(x), self.config.heads
+        return Memory([_by_head(one.source(x), 2, heads) for one in self.decoder_layers], present)
+
+    def next_token(self, x: Tensor) -> Tensor:
+        """Log-probabilities, from the last layer's output."""
+        with torch.autocast(x.device.type, enabled=False):
+            return F.linear(self.decoder_norm(x), self.embedding).log_softmax(-1)
+
+    def forward(self, memory: Memory, targets: Tensor) -> Tensor:
+        """[B, T]: the log-probability of each of the targets' tokens, or 0 for padding."""
+        x = self.embed(F.pad(targets[:, :-1], (1, 0), value=START), slice(targets.shape[1]))
+        for layer, source in zip(self.decoder_layers, memory.keys_and_values, strict=True):
+            attended = layer.attention(*layer.attention.projected(x), None)
+            x = layer(x, attended, source, memory.present)
+        return self.next_token(x).gather(2, targets[..., None])[..., 0] * (targets != PADDING)
+
+
+def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
+    """[sequences, longest + 1], with END after each."""
+    lengths = np.array([len(sequence) for sequence in sequences])[:, None]
+    places = np.arange(lengths.max() + 1)
+    tokens = np.where(places == lengths, END, PADDING)
+    tokens[places < lengths] = np.concatenate(sequences)
+    return integers(tokens)
+
+
+def _by_head(x: Tensor, parts: int, heads: int) -> Tensor:
+    """[B, T, parts · D] → [parts, B, H, T, d]"""
+    return x.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
+
+
+def _positions(width: int) -> Tensor:
+    """Equation 2."""
+    rates = torch.exp(torch.arange(0, width, 2) * -math.log(10_000) / width)
+    angles = torch.arange(MAX_TOKENS + 2)[:, None] * rates
+    return torch.stack([angles.sin(), angles.cos()], -1).flatten(1)

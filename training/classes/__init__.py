@@ -1,0 +1,1 @@
+"""Training and scoring the head that names a reaction."""

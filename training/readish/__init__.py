@@ -1,0 +1,1 @@
+"""Pre-training ReaDISH, and the examples that all its heads learn from."""
