@@ -54,3 +54,10 @@ def add_up_gradients(network: nn.Module) -> None:
     *sums, used = flat.split([*(weight.numel() for weight in weights), len(weights)])
     for weight, gradient, count in zip(weights, sums, used.tolist(), strict=True):
         weight.grad = gradient.view_as(weight) if count else None
+
+
+def from_first(values: torch.Tensor) -> torch.Tensor:
+    """Rank 0's values, for a result that different machines might round differently."""
+    if size() > 1:
+        dist.broadcast(values, 0)
+    return values

@@ -74,7 +74,7 @@ def batches_by_size(
     sizes: NDArray[np.integer],
     weights: NDArray[np.floating],
     budget: int,
-    order: NDArray[np.integer] | None = None,
+    order: NDArray[np.number] | None = None,
 ) -> Iterator[Rows]:
     """Endless batches of rows of like size, or like `order`, each with about `budget` in all.
 

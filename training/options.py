@@ -106,7 +106,7 @@ _TRAINING_OPTIONS = (
     click.option("--steps", type=click.IntRange(1)),
     click.option("--learning-rate", type=click.FloatRange(0, min_open=True)),
     click.option("--batches-per-step", type=click.IntRange(1), help="At least one a process."),
-    click.option("--batch-size", type=click.IntRange(1), help="In atoms or tokens."),
+    click.option("--batch-size", type=click.IntRange(1), help="In atoms, tokens or reactions."),
     click.option("--finish-in-minutes", type=float, help="Hurry the schedule to end by then."),
     click.option("--minutes", default=math.inf, help="Pause after this long."),
     click.option("--loaders", type=click.IntRange(0), default=0, help="Processes to make batches."),

@@ -30,7 +30,8 @@ class Records:
     """The records of a folder's files, read as one list."""
 
     def __init__(self, folder: Path) -> None:
-        if not (files := [load_file(path) for path in sorted(folder.glob("*.safetensors"))]):
+        self.paths = sorted(folder.glob("*.safetensors"))
+        if not (files := [load_file(path) for path in self.paths]):
             raise RxnDeskError(f"{folder} has no examples. Run `prepare` first.")
         self._arrays = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
         self._starts = {

@@ -42,13 +42,18 @@ class Shingle(NamedTuple):
     atoms: tuple[int, ...]
 
 
-@lru_cache(maxsize=4096)
-def molecule_shingles(smiles: str) -> tuple[Shingle, ...]:
+def molecule_shingles(smiles: str, largest: int = MAX_RADIUS) -> tuple[Shingle, ...]:
     """Every occurrence of a shingle. A set of atoms counts once, at its smallest radius."""
-    return tuple(Shingle(name_of(text), radius, atoms) for text, radius, atoms in subgraphs(smiles))
+    return _named(smiles, largest)
 
 
-def subgraphs(smiles: str) -> list[Subgraph]:
+@lru_cache(maxsize=4096)
+def _named(smiles: str, largest: int) -> tuple[Shingle, ...]:
+    found = subgraphs(smiles, largest)
+    return tuple(Shingle(name_of(text), radius, atoms) for text, radius, atoms in found)
+
+
+def subgraphs(smiles: str, largest: int = MAX_RADIUS) -> list[Subgraph]:
     mol = molecule(smiles)
     labels, bonds = _labelled_graph(mol)
     found: dict[frozenset[int], Subgraph] = {}
@@ -56,7 +61,7 @@ def subgraphs(smiles: str) -> list[Subgraph]:
         found[frozenset(ring)] = _extend("", {}, ring, labels, bonds)[0], RING, ring
     for centre, description in enumerate(labels):
         places, shell = {centre: "0"}, [other for other, _ in bonds[centre]]
-        for radius in range(1, MAX_RADIUS + 1):
+        for radius in range(1, largest + 1):
             description, shell = _extend(description, places, shell, labels, bonds)
             members = frozenset(places)
             if members not in found or radius < found[members][1]:

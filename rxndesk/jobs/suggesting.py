@@ -9,7 +9,7 @@ from rxndesk.chem.conditions import Conditions
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.chem.reaction import Reaction
 from rxndesk.errors import InputError
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.yields import YieldKind
 from rxndesk.plates.wording import counted, listed, some_of
 from rxndesk.prediction.case import MAX_MODEL_ATOMS, atom_count

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rxndesk.chem.reaction import without_stereo
 from rxndesk.chem.shingles import molecule_shingles
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 
 if TYPE_CHECKING:
     from torch import Tensor

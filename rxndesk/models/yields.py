@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from rxndesk.models.readish.features import Experiment
+    from rxndesk.models.experiment import Experiment
 
 
 class YieldKind(StrEnum):

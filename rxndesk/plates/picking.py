@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from rxndesk.models.quick.model import QuickModel, fit_quick
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.plates.wording import counted

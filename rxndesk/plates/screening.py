@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rxndesk.chem.normal_form import species
 from rxndesk.chem.reaction import Component
 from rxndesk.errors import InputError
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.yields import YieldEstimate
 from rxndesk.plates.design import Design, Role, Use
 from rxndesk.plates.layout import Layout, Levels, lay_out

@@ -9,7 +9,7 @@ from rxndesk.chem.conditions import Conditions
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.chem.reaction import Reaction, molecule, without_stereo
 from rxndesk.models.products import Proposal, Proposals
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.yields import YieldEstimate
 from rxndesk.prediction.results import CANDIDATES, Candidate, NamedReagent, Prediction
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.scope import Scope
 from rxndesk.models.yields import Estimator, YieldEstimate, YieldKind

@@ -8,7 +8,7 @@ from typing import Literal
 from rxndesk.chem.conditions import Conditions, parse_conditions
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Reaction
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.prediction.case import Case

@@ -3,7 +3,7 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.tuning import HoldOut
 from training.finetune.data import Row
 from training.finetune.holdout import Split, choose_split, try_split

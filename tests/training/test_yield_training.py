@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from rxndesk.models.files import load_model
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import OUTPUTS, YieldModel
 from rxndesk.models.readish.network import Readish, ReadishConfig
 from rxndesk.models.yields import YieldKind

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.errors import InputError
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.scope import reaction_key
 from rxndesk.models.tuning import Target
 from rxndesk.models.yields import YIELDS, YieldKind

@@ -20,7 +20,7 @@ from rxndesk.models.products import Mixture
 from rxndesk.models.edits.network import EditNetwork, Mixtures
 from rxndesk.models.edits.search import search
 from rxndesk.models.graphs import join_graphs, species_graph
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.prediction.case import atom_count
 from rxndesk.progress import Progress, Step
 from rxndesk.chem.edit_reading import stereo_flips

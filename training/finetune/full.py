@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from rxndesk.models.readish.distribution import COVERAGE, tail_beyond
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import (
     Memory,
     YieldModel,

@@ -12,7 +12,7 @@ from rxndesk.chem.reaction import without_stereo
 from rxndesk.models.edits.model import KIND, EditModel
 from rxndesk.models.edits.network import EditNetwork
 from rxndesk.models.products import Mixture, ProductModel
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.tuning import Finding, Score, Verdict
 from rxndesk.progress import Progress, Step
 from training import loop

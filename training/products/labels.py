@@ -8,7 +8,7 @@ from rdkit import Chem
 from rxndesk.chem.edit_reading import UnusableRow, edits_between, stereo_flips
 from rxndesk.chem.edits import Edit
 from rxndesk.chem.normal_form import main_species, normalise, species
-from rxndesk.chem.notation import MAP_NUMBER, split_reaction
+from rxndesk.chem.notation import MAP_NUMBER, Notation, split_reaction
 from rxndesk.chem.parser import parse_component, parse_reaction
 from rxndesk.chem.reaction import Component, mixture_of, molecule, settled_smiles
 from rxndesk.errors import InputError
@@ -21,12 +21,10 @@ _MOST_GUESSED_EDITS = 8
 
 
 def label_reaction(text: str) -> Lesson:
-    """Where the atom map is missing or makes no sense, the atoms are mapped by least change."""
-    try:
-        return _from_map(text)
-    except UnusableRow as error:
-        if str(error) not in ("incomplete atom map", "too many edits"):
-            raise
+    """Without a map, the atoms are mapped by least change. A broken map mostly means a wrong row."""
+    notation = split_reaction(text)
+    if any(map(MAP_NUMBER.search, notation.products)):
+        return _from_map(notation)
     reaction = parse_reaction(text)
     if not reaction.products:
         raise UnusableRow("no product")
@@ -38,10 +36,7 @@ def label_reaction(text: str) -> Lesson:
     return _lesson(found.partners, spectators, product, found.origin)
 
 
-def _from_map(text: str) -> Lesson:
-    notation = split_reaction(text)
-    if not any(map(MAP_NUMBER.search, notation.products)):
-        raise UnusableRow("incomplete atom map")
+def _from_map(notation: Notation) -> Lesson:
     product, numbers = _unmapped(
         max(normalise(_read(notation.products)), key=Chem.Mol.GetNumHeavyAtoms)
     )

@@ -9,7 +9,7 @@ from typing import Literal
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.errors import InputError
-from rxndesk.models.readish.features import Experiment
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.yields import YieldKind
 from training.corpus import patent_rows, yield_rows
 

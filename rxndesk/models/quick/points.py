@@ -14,7 +14,7 @@ from torch import Tensor
 from rxndesk.chem.reaction import molecule
 from rxndesk.chem.shingles import molecule_shingles
 from rxndesk.models.readish.distribution import CENTRES
-from rxndesk.models.readish.features import Experiment, scaled_conditions
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import YieldModel, head_of, species_hash
 from rxndesk.models.yields import YieldKind
 
@@ -60,13 +60,12 @@ def common_species(experiments: Sequence[Experiment]) -> list[int]:
 def points_of(
     experiments: Sequence[Experiment], base: YieldModel, kind: YieldKind, flagged: Sequence[int]
 ) -> Points:
-    tokens, percents = (
-        base.embed(experiments),
-        base.histograms(experiments)[:, head_of(kind)] @ CENTRES,
-    )
+    """Molecules are drawn flat, since conformers would take longer than all the rest."""
+    tokens = base.embed(experiments, flat=True)
+    percents = base.histograms_of(tokens)[:, head_of(kind)] @ CENTRES
     present = ({species_hash(smiles) for smiles in one.inputs} for one in experiments)
     flags = [[key in own for key in flagged] for own in present]
-    conditions = [scaled_conditions(one) for one in experiments]
+    conditions = [one.conditions for one in experiments]
     return Points(
         torch.from_numpy(np.stack([_fingerprints(one) for one in experiments])),
         torch.from_numpy(np.hstack([flags, tokens, conditions])).half(),

@@ -1,160 +1,154 @@
-"""A reaction as ReaDISH sees it: shingle tokens, their atoms, and how each pair is related."""
+"""A reaction as ReaDISH sees it: shingle tokens, and the atoms and shapes of their molecules."""
 
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
 from rdkit.Chem import rdFingerprintGenerator
 
-from rxndesk.chem.reaction import molecule
-from rxndesk.chem.shingles import MAX_RADIUS, molecule_shingles
-from rxndesk.models.graphs import Graph, Integers, join_graphs, species_graph
+from rxndesk.chem import conformers
+from rxndesk.chem.shingles import MAX_RADIUS, Shingle, molecule_shingles
+from rxndesk.models.experiment import Experiment
+from rxndesk.models.graphs import Integers, join_graphs, species_graph
 
 MAX_COUNT = 10
-WHOLE_MOLECULE = MAX_RADIUS + 1
+WHOLE_MOLECULE = 5
 """The radius given to the token that pools a whole species. The paper has no such token; without
 it, a group far from the reacting site could not affect the yield."""
+FINGERPRINT_BITS = 256
 
-# Pair relations are rounded to these steps, so that the kernels run on a small table of values.
-DISTANCE_STEPS, DISTANCE_STEP_BONDS = 32, 0.5
-DISSIMILARITY_STEPS = 17
+_MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=FINGERPRINT_BITS)
 
-_MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=512)
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """Species in normal form, and the conditions that are known."""
-
-    inputs: tuple[str, ...]
-    products: tuple[str, ...]
-    temperature_c: float | None = None
-    time_h: float | None = None
+Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
-class Caps:
-    """The most shingles taken. Small ones go first, and all molecules are cut alike."""
+class Shingling:
+    """Which shingles become tokens. Under the caps, small ones go first, and all molecules are
+    cut alike.
+    """
 
+    strategy: Literal["difference", "union", "reactants"] = "difference"
+    radius: int = MAX_RADIUS
     per_molecule: int = 16
     per_reaction: int = 112
+    merges: bool = True
+    """Whether a shingle's occurrences in a molecule are one token with a count, or up to ten."""
 
 
-@dataclass(frozen=True)
-class Features:
-    graph: Graph
-    tokens: Integers
-    """[T, 3]: side (0 in, 1 out), radius and count."""
-    members: Integers
-    """[M, 2]: a token and one of its atoms."""
-    shares: NDArray[np.float32]
-    """[M]: that atom's weight in the token's mean (equation 4)."""
-    pairs: Integers
-    """[T·T]: distance step × DISSIMILARITY_STEPS + dissimilarity step (equation 6). The distance
-    step is 0 for shingles of different molecules."""
-    conditions: NDArray[np.float32]
-    """[4]: whether the temperature is known, its scaled value, and the same for time."""
+class Features(NamedTuple):
+    """M molecules, A atoms and T tokens. Atoms and tokens are in the order of their molecules."""
+
+    keys: NDArray[np.int64]  # [M], equal for equal shapes of a species
+    sizes: Integers  # [M]
+    atoms: Integers  # [A, features]
+    bonds: Integers  # [bonds, 3]
+    coordinates: Floats  # [A, 3]
+    tokens: Integers  # [T, 4]: side (0 in, 1 out), radius, count and molecule
+    centres: Floats  # [T, 3]
+    fingerprints: NDArray[np.uint8]  # [T, bytes]
+    amounts: Floats  # [T]: the logarithm of the molecule's equivalents, or 0
+    members: Integers  # [pairs, 2]: a token and one of its atoms
+    shares: Floats  # [pairs]: that atom's weight in the token's mean (equation 4)
+    conditions: Floats  # [4]
 
 
-@dataclass(frozen=True)
-class _Species:
-    """A molecule's distinct shingles, smallest first. The last row is the whole molecule."""
-
-    names: tuple[str, ...]
-    tokens: Integers  # [K + 1, 2]: radius, count
-    pooling: NDArray[np.float32]  # [K + 1, atoms]
-    distances: Integers  # [K + 1, K + 1], in steps from 1
-
-
-@dataclass(frozen=True)
-class _Part:
+class _Part(NamedTuple):
     """What one molecule adds to the features. The wells of a plate share most of theirs."""
 
+    key: int
+    coordinates: Floats
     tokens: Integers
-    members: Integers
-    shares: NDArray[np.float32]
-    distances: Integers
+    centres: Floats
     fingerprints: NDArray[np.uint8]
+    members: Integers
+    shares: Floats
 
 
-def featurise(experiment: Experiment, caps: Caps) -> Features:
-    names = experiment.inputs + experiment.products
-    sides = [0] * len(experiment.inputs) + [1] * len(experiment.products)
-    parts = list(map(_part, names, sides, _choose(experiment, caps)))
-    graphs = [species_graph(smiles) for smiles in names]
-    pairs = _dissimilarities(np.concatenate([part.fingerprints for part in parts]))
-    members = []
-    token = atom = 0
-    for part, graph in zip(parts, graphs, strict=True):
-        end = token + len(part.tokens)
-        pairs[token:end, token:end] += part.distances * DISSIMILARITY_STEPS
-        members.append(part.members + np.array([token, atom], np.int16))
-        token, atom = end, atom + len(graph)
+def featurise(experiment: Experiment, shingling: Shingling, flat: bool = False) -> Features:
+    """With `flat`, molecules are drawn and not embedded, which training also shows."""
+    chosen = chosen_shingles(experiment, shingling)
+    parts = [_part(name, rows, shingling, flat) for name, _, rows in chosen]
+    graph = join_graphs([species_graph(name) for name, _, _ in chosen])
+    sizes, counts = [len(p.coordinates) for p in parts], [len(p.tokens) for p in parts]
+    owners = np.repeat(np.arange(len(parts)), counts)
+    sides = np.array([side for _, side, _ in chosen])[owners]
+    starts = np.cumsum([(0, 0), *zip(counts[:-1], sizes[:-1], strict=True)], 0)
+    given = dict(experiment.equivalents)
+    amounts = np.log10([given.get(name, 1.0) for name, _, _ in chosen], dtype=np.float32)
     return Features(
-        join_graphs(graphs),
-        np.concatenate([part.tokens for part in parts]),
-        np.concatenate(members),
+        np.array([part.key for part in parts]),
+        np.array(sizes, np.int16),
+        graph.atoms.astype(np.int8),
+        graph.bonds.astype(np.int16),
+        np.concatenate([part.coordinates for part in parts]),
+        np.column_stack([sides, np.concatenate([p.tokens for p in parts]), owners]).astype(np.int16),
+        np.concatenate([part.centres for part in parts]),
+        np.concatenate([part.fingerprints for part in parts]),
+        amounts.clip(-3, 1.5)[owners] / 2,
+        np.concatenate([p.members + s for p, s in zip(parts, starts, strict=True)]).astype(np.int16),
         np.concatenate([part.shares for part in parts]),
-        pairs.ravel(),
-        scaled_conditions(experiment),
+        experiment.conditions,
     )
 
 
-def _choose(experiment: Experiment, caps: Caps) -> list[tuple[int, ...]]:
-    """For each molecule, the rows of its shingles in the symmetric difference (equation 3)."""
-    changed = [_lacking(smiles, experiment.products) for smiles in experiment.inputs]
-    changed += [_lacking(smiles, experiment.inputs) for smiles in experiment.products]
-    cap = caps.per_molecule
-    while sum(min(len(rows), cap) for rows in changed) > caps.per_reaction:
+def chosen_shingles(
+    experiment: Experiment, shingling: Shingling
+) -> list[tuple[str, int, tuple[int, ...]]]:
+    """Each molecule with its side and its rows of `shingle_groups` (equation 3)."""
+    sides = (experiment.inputs, () if shingling.strategy == "reactants" else experiment.products)
+    found = [
+        (name, side, _lacking(name, others, shingling.radius, shingling.merges))
+        for side, names in enumerate(sides)
+        for others in [sides[1 - side] if shingling.strategy == "difference" else ()]
+        for name in names
+    ]
+    cap = shingling.per_molecule
+    while sum(min(len(rows), cap) for _, _, rows in found) > shingling.per_reaction:
         cap -= 1
-    return [rows[:cap] for rows in changed]
-
-
-@lru_cache(maxsize=4096)
-def _lacking(smiles: str, others: tuple[str, ...]) -> tuple[int, ...]:
-    present = set().union(*(_species(other).names for other in others))
-    return tuple(row for row, name in enumerate(_species(smiles).names) if name not in present)
-
-
-@lru_cache(maxsize=1024)
-def _part(smiles: str, side: int, shingles: tuple[int, ...]) -> _Part:
-    found = _species(smiles)
-    rows = [*shingles, len(found.names)]
-    pooling = found.pooling[rows]
-    return _Part(
-        np.insert(found.tokens[rows], 0, side, axis=1),
-        np.argwhere(pooling).astype(np.int16),
-        pooling[pooling > 0],
-        found.distances[np.ix_(rows, rows)],
-        np.array([*(_fingerprint(found.names[row]) for row in shingles), _fingerprint(smiles)]),
-    )
+    return [(name, side, rows[:cap]) for name, side, rows in found]
 
 
 @lru_cache(maxsize=2048)
-def _species(smiles: str) -> _Species:
+def shingle_groups(smiles: str, radius: int, merges: bool) -> list[list[Shingle]]:
+    """The occurrences that each of a molecule's tokens would stand for, smallest first."""
     occurrences = defaultdict(list)
-    for shingle in molecule_shingles(smiles):
+    for shingle in molecule_shingles(smiles, radius):
         occurrences[shingle.smiles].append(shingle)
     groups = sorted(occurrences.values(), key=lambda group: (group[0].radius, group[0].smiles))
-    mol = molecule(smiles)
-    pooling = np.zeros((len(groups) + 1, mol.GetNumAtoms()), np.float32)
+    return groups if merges else [[one] for group in groups for one in group[:MAX_COUNT]]
+
+
+@lru_cache(maxsize=4096)
+def _lacking(smiles: str, others: tuple[str, ...], radius: int, merges: bool) -> tuple[int, ...]:
+    present = {one.smiles for other in others for one in molecule_shingles(other, radius)}
+    groups = enumerate(shingle_groups(smiles, radius, merges))
+    return tuple(row for row, group in groups if group[0].smiles not in present)
+
+
+@lru_cache(maxsize=4096)
+def _part(smiles: str, rows: tuple[int, ...], shingling: Shingling, flat: bool) -> _Part:
+    coordinates = (conformers.flat if flat else conformers.conformer)(smiles)
+    everything = shingle_groups(smiles, shingling.radius, shingling.merges)
+    groups = [everything[row] for row in rows]
+    pooling = np.ones((len(groups) + 1, len(coordinates)), np.float32)
     for row, group in enumerate(groups):
-        pooling[row] = np.bincount([a for s in group for a in s.atoms], minlength=pooling.shape[1])
-    pooling[-1] = 1
+        pooling[row] = np.bincount([a for s in group for a in s.atoms], minlength=len(coordinates))
     pooling /= pooling.sum(1, keepdims=True)
-    # The mean number of bonds between two shingles' atoms stands in for the paper's distance in
-    # a conformer. The offset keeps a value that falls on a step from rounding either way.
-    bonds = pooling @ Chem.GetDistanceMatrix(mol) @ pooling.T
-    steps = np.minimum(bonds / DISTANCE_STEP_BONDS + 1.001, DISTANCE_STEPS - 1).astype(np.int16)
-    tokens = [(group[0].radius, min(len(group), MAX_COUNT)) for group in groups]
-    return _Species(
-        tuple(group[0].smiles for group in groups),
-        np.array([*tokens, (WHOLE_MOLECULE, 1)], np.int16),
-        pooling,
-        steps,
+    digest = hashlib.blake2s(f"{flat} {smiles}".encode(), digest_size=8).digest()
+    return _Part(
+        int.from_bytes(digest, signed=True),
+        coordinates,
+        np.array([*((g[0].radius, min(len(g), MAX_COUNT)) for g in groups), (WHOLE_MOLECULE, 1)]),
+        pooling @ coordinates,
+        np.array([*(_fingerprint(group[0].smiles) for group in groups), _fingerprint(smiles)]),
+        np.argwhere(pooling),
+        pooling[pooling > 0],
     )
 
 
@@ -165,24 +159,3 @@ def _fingerprint(smiles: str) -> NDArray[np.uint8]:
     fragment.UpdatePropertyCache(strict=False)
     Chem.FastFindRings(fragment)
     return np.packbits(_MORGAN.GetFingerprintAsNumPy(fragment))
-
-
-def _dissimilarities(fingerprints: NDArray[np.uint8]) -> Integers:
-    # A matrix product would wake numpy's threads, which then spin against torch's.
-    words = np.ascontiguousarray(fingerprints.view(np.uint64).T)
-    shared = (
-        np.bitwise_count(words[:, :, None] & words[:, None]).sum(0, np.uint16).astype(np.float32)
-    )
-    sizes = shared.diagonal()
-    tanimoto = shared / (sizes[:, None] + sizes - shared)
-    steps: Integers = np.rint((1 - tanimoto) * (DISSIMILARITY_STEPS - 1)).astype(np.int16)
-    return steps
-
-
-def scaled_conditions(experiment: Experiment) -> NDArray[np.float32]:
-    values = np.zeros(4, np.float32)
-    if experiment.temperature_c is not None:
-        values[:2] = 1, np.clip((experiment.temperature_c - 70) / 50, -2, 2)
-    if experiment.time_h is not None:
-        values[2:] = 1, np.log(np.clip(experiment.time_h, 0.2, 100) / 12) / 2
-    return values

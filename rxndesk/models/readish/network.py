@@ -1,182 +1,170 @@
 """The ReaDISH network. Equation numbers are the paper's.
 
-Shapes: B reactions of at most T tokens (the summary token included), H heads, width D.
+Shapes: B reactions of at most T tokens, A atoms, H heads, width D.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs
-from rxndesk.models.tensors import feed_forward
-from rxndesk.models.readish.features import (
-    DISSIMILARITY_STEPS,
-    DISTANCE_STEP_BONDS,
-    DISTANCE_STEPS,
-    MAX_COUNT,
-    WHOLE_MOLECULE,
-    Caps,
-    Features,
+from rxndesk.models.layers import AtomEmbedding, MessagePassing, look_up
+from rxndesk.models.readish.attention import (
+    GaussianKernels,
+    InteractionBlock,
+    bias_of,
+    distance_steps,
 )
+from rxndesk.models.readish.batch import Molecules, Reactions
+from rxndesk.models.readish.features import MAX_COUNT, WHOLE_MOLECULE, Shingling
+from rxndesk.models.tensors import device_of, moved
 
-_SUMMARY_PAIR = DISTANCE_STEPS * DISSIMILARITY_STEPS
-_PADDING_PAIR = _SUMMARY_PAIR + 1
+_ATOM_STEP, _ATOM_STEPS = 0.25, 48
+_SHINGLE_STEP, _SHINGLE_STEPS = 0.5, 32
+"""Distances are counted in steps of so many ångströms."""
+_DISSIMILARITY_STEPS = 17
+_CARBON = 6
 
 
 @dataclass(frozen=True)
 class ReadishConfig:
-    outputs: int
-    width: int = 64
+    outputs: int = 0
+    """1 for regression, or a logit for each class or bin. A pre-trained body has none."""
+    width: int = 96
     heads: int = 4
+    hidden: int = 192
     layers: int = 3
-    atom_layers: int = 3
     kernels: int = 16
-    caps: Caps = field(default_factory=Caps)
+    bond_layers: int = 3
+    space_layers: int = 2
+    geometric: bool = True
+    structural: bool = True
+    """Which pair relations bias the attention."""
+    shingling: Shingling = field(default_factory=Shingling)
 
 
-class GaussianKernels(nn.Module):
-    """Equations 7 and 8: G(E1(e)·x + E2(e); μ, σ) · w, with one w for each head."""
+PRESETS = {
+    "desk": ReadishConfig(),
+    "paper": ReadishConfig(0, 512, 64, 2048, 4, 128, shingling=Shingling("difference", 3, 100, 280, False)),
+}
 
-    def __init__(self, kernels: int, heads: int, span: float) -> None:
+
+class AtomEncoder(nn.Module):
+    """f_mol of equation 2. Messages pass along the bonds; then, as in Uni-Mol, each molecule's
+    atoms attend to each other with a bias from their distances.
+    """
+
+    def __init__(self, config: ReadishConfig) -> None:
         super().__init__()
-        self.span = span
-        self.scale = nn.Parameter(torch.ones(2, kernels))
-        self.shift = nn.Parameter(torch.zeros(2, kernels))
-        self.mean = nn.Parameter(torch.linspace(0, 3, kernels))
-        self.log_deviation = nn.Parameter(torch.full((kernels,), math.log(0.4)))
-        self.project = nn.Linear(kernels, heads, bias=False)
+        width = config.width
+        self.embedding = AtomEmbedding(width)
+        self.bond_layers = nn.ModuleList(MessagePassing(width) for _ in range(config.bond_layers))
+        self.kernels = GaussianKernels(config.kernels, config.heads, 4, _ATOM_STEPS)
+        self.space_layers = nn.ModuleList(
+            InteractionBlock(width, config.heads, 2 * width) for _ in range(config.space_layers)
+        )
+        self.norm = nn.LayerNorm(width)
 
-    def forward(self, values: Tensor, pair_types: Tensor) -> Tensor:
-        """[P] and [P] → [P, H]"""
-        x = self.scale[pair_types] * (3 * values[:, None] / self.span) + self.shift[pair_types]
-        deviation = self.log_deviation.exp()
-        density = torch.exp(-0.5 * ((x - self.mean) / deviation) ** 2) / deviation
-        bias: Tensor = self.project(density / math.sqrt(2 * math.pi))
-        return bias
+    def forward(self, molecules: Molecules) -> Tensor:
+        """[A, D]"""
+        graphs, places, owners, coordinates = molecules
+
+        def in_rows(x: Tensor) -> Tensor:
+            flat = x.new_zeros(owners.numel(), x.shape[-1]).index_copy(0, places, x)
+            return flat.view(*owners.shape, -1)
+
+        x = self.embedding(graphs.atoms)
+        for layer in self.bond_layers:
+            x = layer(x, graphs)
+        is_hetero = in_rows((graphs.atoms[:, :1] != _CARBON).long())
+        codes = distance_steps(coordinates, _ATOM_STEP, _ATOM_STEPS)
+        codes += _ATOM_STEPS * (2 * is_hetero + is_hetero.mT)
+        bias = bias_of(self.kernels().flatten(0, 1), codes, owners[:, :, None] != owners[:, None])
+        x = in_rows(x)
+        for layer in self.space_layers:
+            x, bias = layer(x, bias)
+        atoms: Tensor = self.norm(x.flatten(0, 1).index_select(0, places))
+        return atoms
 
 
 class PairBias(nn.Module):
-    """P⁰ of equation 9, worked out once for each value that a pair can have."""
+    """P⁰ of equations 6 to 9. The pair type is whether two shingles are of one molecule."""
 
-    def __init__(self, kernels: int, heads: int) -> None:
+    bits: Tensor
+
+    def __init__(self, config: ReadishConfig) -> None:
         super().__init__()
-        self.geometric = GaussianKernels(kernels, heads, DISTANCE_STEPS * DISTANCE_STEP_BONDS)
-        self.structural = GaussianKernels(kernels, heads, 1.0)
+        self.uses = config.geometric, config.structural
+        self.geometric = GaussianKernels(config.kernels, config.heads, 2, _SHINGLE_STEPS)
+        self.structural = GaussianKernels(config.kernels, config.heads, 2, _DISSIMILARITY_STEPS)
+        bits = torch.arange(256)[:, None] >> torch.arange(8) & 1
+        self.register_buffer("bits", bits.float(), persistent=False)
 
-    def forward(self, pairs: Tensor) -> Tensor:
-        """[B, T, T] → [B, H, T, T]"""
-        codes = torch.arange(_SUMMARY_PAIR, device=pairs.device)
-        distance, dissimilarity = codes // DISSIMILARITY_STEPS, codes % DISSIMILARITY_STEPS
-        connected = (distance > 0).long()
-        table = self.geometric(distance * DISTANCE_STEP_BONDS, connected)
-        table = table + self.structural(dissimilarity / (DISSIMILARITY_STEPS - 1), connected)
-        special = table.new_tensor([[0.0], [-1e4]]).expand(2, table.shape[1])
-        by_head = torch.cat([table, special]).T
-        size, count, _ = pairs.shape
-        codes = pairs.view(size, 1, -1).expand(-1, len(by_head), -1)
-        return by_head.expand(size, -1, -1).gather(2, codes).view(size, -1, count, count)
-
-
-class InteractionBlock(nn.Module):
-    """Attention whose scores become the next layer's pair bias (equations 10 and 11)."""
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.norm = nn.LayerNorm(width)
-        self.query = nn.Linear(width, width, bias=False)
-        self.key_value = nn.Linear(width, 2 * width, bias=False)
-        self.out = nn.Linear(width, width, bias=False)
-        self.feed_forward = feed_forward(width, 2 * width)
-
-    def forward(self, x: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
-        """Update as many leading tokens of `x` [B, T, D] as `bias` [B, H, rows, T] has rows."""
-        size, _, rows, count = bias.shape
-        normed = self.norm(x)
-        query = self.query(normed[:, :rows]).view(size, rows, self.heads, -1).transpose(1, 2)
-        key, value = (
-            self.key_value(normed).view(size, count, 2, self.heads, -1).permute(2, 0, 3, 1, 4)
-        )
-        bias = (query * query.shape[-1] ** -0.5) @ key.mT + bias
-        x = x[:, :rows] + self.out((bias.softmax(-1) @ value).transpose(1, 2).flatten(2))
-        return x + self.feed_forward(x), bias
+    def forward(self, reactions: Reactions) -> Tensor:
+        """[B, H, 1 + T, 1 + T]. The summary token comes first, and has no bias."""
+        by_distance, by_structure = self.uses[0] * self.geometric(), self.uses[1] * self.structural()
+        table = (by_distance[:, :, None] + by_structure[:, None]).flatten(0, 2)
+        owners = reactions.tokens[..., 3]
+        distances = distance_steps(reactions.centres, _SHINGLE_STEP, _SHINGLE_STEPS)
+        bits = F.embedding(reactions.fingerprints.long(), self.bits).flatten(2)
+        shared, sizes = (bits @ bits.mT).float(), bits.sum(2, keepdim=True).float()
+        tanimoto = shared / (sizes + sizes.mT - shared).clamp_(min=1)
+        codes = ((1 - tanimoto) * (_DISSIMILARITY_STEPS - 1) + 0.501).long()
+        is_connected = owners[:, :, None] == owners[:, None]
+        codes += _DISSIMILARITY_STEPS * (distances + _SHINGLE_STEPS) * is_connected
+        codes = F.pad(codes, (1, 0, 1, 0), value=len(table))
+        return bias_of(F.pad(table, (0, 0, 0, 1)), codes, F.pad(owners < 0, (1, 0))[:, None])
 
 
 class Readish(nn.Module):
+    token_starts: Tensor
+
     def __init__(self, config: ReadishConfig) -> None:
         super().__init__()
         self.config = config
-        width = config.width
-        self.atom_embedding = AtomEmbedding(width)
-        self.atom_layers = nn.ModuleList(MessagePassing(width) for _ in range(config.atom_layers))
-        self.atom_norm = nn.LayerNorm(width)
-        self.token_embeddings = nn.ModuleList(
-            nn.Embedding.from_pretrained(0.2 * torch.randn(size, width), freeze=False)
-            for size in (2, WHOLE_MOLECULE + 1, MAX_COUNT + 1)
-        )
+        width, sizes = config.width, torch.tensor([2, WHOLE_MOLECULE + 1, MAX_COUNT + 1])
+        self.atoms = AtomEncoder(config)
+        self.token_table = nn.Parameter(0.2 * torch.randn(int(sizes.sum()), width))
+        self.register_buffer("token_starts", sizes.cumsum(0) - sizes, persistent=False)
+        self.amount = nn.Parameter(torch.zeros(width))
         self.summary = nn.Linear(4, width)  # [SSUM], which starts from the conditions
-        self.pair_bias = PairBias(config.kernels, config.heads)
+        nn.init.zeros_(self.summary.weight)
+        self.pair_bias = PairBias(config)
         self.blocks = nn.ModuleList(
-            InteractionBlock(width, config.heads) for _ in range(config.layers)
+            InteractionBlock(width, config.heads, config.hidden) for _ in range(config.layers)
         )
         self.norm = nn.LayerNorm(width)
-        self.head = nn.Sequential(
-            nn.Dropout(0.1),
-            nn.Linear(width, 2 * width),
-            nn.GELU(),
-            nn.Linear(2 * width, config.outputs),
-        )
+        self.head = nn.Sequential()
+        if config.outputs:
+            last = nn.Linear(2 * width, config.outputs)
+            nn.init.zeros_(last.weight)
+            self.head.extend([nn.Dropout(0), nn.Linear(width, 2 * width), nn.GELU(), last])
 
-    def forward(self, reactions: Sequence[Features]) -> Tensor:
-        """[B, outputs]"""
-        outputs: Tensor = self.head(self.embed(reactions))
-        return outputs
+    def with_head(self, outputs: int, **changes: object) -> "Readish":
+        """A copy of the body, under a new head."""
+        network = Readish(replace(self.config, outputs=outputs, **changes))  # type: ignore[arg-type]
+        body = {k: v for k, v in self.state_dict().items() if not k.startswith("head.")}
+        network.load_state_dict(network.state_dict() | body)
+        return network.to(device_of(self))
 
-    def embed(self, reactions: Sequence[Features]) -> Tensor:
-        """The final summary token, [B, D]."""
-        count = max(len(reaction.tokens) for reaction in reactions)
-        conditions = self._tensor(np.stack([reaction.conditions for reaction in reactions]))
-        x = torch.cat([self.summary(conditions)[:, None], self._shingles(reactions, count)], 1)
-        bias = self.pair_bias(self._tensor(_padded_pairs(reactions, count)))
+    def forward(self, reactions: Reactions) -> Tensor:
+        """The final summary token, [B, D], which `head` turns into outputs."""
+        reactions = moved(reactions, device_of(self))
+        return self.summarise(reactions, self.shingles(reactions), self.pair_bias(reactions))
+
+    def shingles(self, reactions: Reactions) -> Tensor:
+        """Equations 4 and 5: each shingle is the mean of its atoms. [B, T, D]"""
+        token, atom = reactions.members
+        kinds = reactions.tokens[..., :3].long().clamp(min=0) + self.token_starts
+        x = look_up(kinds, self.token_table) + reactions.amounts[..., None] * self.amount
+        atoms = self.atoms(reactions.molecules).index_select(0, atom) * reactions.shares[:, None]
+        return x.flatten(0, 1).index_add(0, token, atoms).view_as(x)
+
+    def summarise(self, reactions: Reactions, shingles: Tensor, bias: Tensor) -> Tensor:
+        x = torch.cat([self.summary(reactions.conditions).float()[:, None], shingles], 1)
         for block in self.blocks[:-1]:
             x, bias = block(x, bias)
-        x, _ = self.blocks[-1](x, bias[:, :, :1])
+        x, _ = self.blocks[-1](x, bias[:, :, :1])  # Only the summary token needs the last layer.
         summary: Tensor = self.norm(x[:, 0])
         return summary
-
-    def _shingles(self, reactions: Sequence[Features], count: int) -> Tensor:
-        """Equations 2, 4 and 5: each shingle is the mean of its atoms. [B, count, D]"""
-        graphs = PackedGraphs.of(
-            [reaction.graph for reaction in reactions], self.norm.weight.device
-        )
-        atoms = self.atom_embedding(graphs.atoms)
-        for layer in self.atom_layers:
-            atoms = layer(atoms, graphs)
-        tokens = np.zeros((len(reactions), count, 3), np.int64)
-        members, start = [], 0
-        for row, reaction in enumerate(reactions):
-            tokens[row, : len(reaction.tokens)] = reaction.tokens
-            members.append(reaction.members + np.array([row * count, start]))
-            start += len(reaction.graph)
-        token, atom = self._tensor(np.concatenate(members)).T
-        shares = self._tensor(np.concatenate([reaction.shares for reaction in reactions]))
-        columns = self._tensor(tokens).flatten(0, 1).T
-        x = torch.stack([e(c) for e, c in zip(self.token_embeddings, columns, strict=True)]).sum(0)
-        x = x.index_add(0, token, self.atom_norm(atoms).index_select(0, atom) * shares[:, None])
-        return x.view(len(reactions), count, -1)
-
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.as_tensor(array, device=self.norm.weight.device)
-
-
-def _padded_pairs(reactions: Sequence[Features], count: int) -> np.ndarray:
-    pairs = np.full((len(reactions), count + 1, count + 1), _PADDING_PAIR, np.int64)
-    for row, reaction in enumerate(reactions):
-        end = len(reaction.tokens) + 1
-        pairs[row, :, :end] = _SUMMARY_PAIR
-        pairs[row, 1:end, 1:end] = reaction.pairs.reshape(end - 1, end - 1)
-    return pairs
