@@ -1,4 +1,4 @@
-"""`python -m training benchmark`"""
+"""`python -m training benchmark`. Each command imports its own parts of the app, and its peers."""
 
 import os
 import subprocess
@@ -7,13 +7,12 @@ import time
 from pathlib import Path
 
 import click
+import torch
 
-from training.benchmarks import finetuning, screening
-from training.benchmarks.importing import time_import
-from training.benchmarks.replay import replay
-from training.benchmarks.running import empty_home
-from training.benchmarks.shingles import compare
-from training.commands import data_option, print_json
+from rxndesk.models.files import find_model
+from training.benchmarks.paper import report
+from training.benchmarks.paper.methods import Bench
+from training.options import data_option, device_option, folder_option, print_json
 
 _mode_option = click.option("--mode", type=click.Choice(["quick", "full"]), default="quick")
 _rows_option = click.option("--rows", type=click.IntRange(1), default=3000, show_default=True)
@@ -29,12 +28,16 @@ def benchmark() -> None:
 @_rows_option
 def shingles(data: Path, rows: int) -> None:
     """Shingles beside the drfp package, which the `benchmarks` extra installs."""
+    from training.benchmarks.shingles import compare
+
     print_json(compare(data, rows))
 
 
 @benchmark.command()
 def window() -> None:
     """Start-up, warm predictions and the longest stall, in a real window with an empty log."""
+    from training.benchmarks.running import empty_home
+
     with empty_home() as home:
         subprocess.run(
             [sys.executable, "-m", "rxndesk.ui.stopwatch", str(time.time())],
@@ -48,6 +51,8 @@ def window() -> None:
 @_rows_option
 def import_table(data: Path, rows: int) -> None:
     """Importing patent reactions into an empty log."""
+    from training.benchmarks.importing import time_import
+
     print_json(time_import(data, rows))
 
 
@@ -58,6 +63,8 @@ def import_table(data: Path, rows: int) -> None:
 @click.option("--split", default="random_0", show_default=True)
 def finetune(data: Path, table: str, mode: str, split: str) -> None:
     """Fine-tuning on the training part of a yield table, scored on its test part."""
+    from training.benchmarks import finetuning
+
     print_json(finetuning.on_table(data, table, mode, split))
 
 
@@ -67,6 +74,8 @@ def finetune(data: Path, table: str, mode: str, split: str) -> None:
 @_mode_option
 def finetune_cost(data: Path, rows: int, mode: str) -> None:
     """The time and memory of fine-tuning on patent reactions."""
+    from training.benchmarks import finetuning
+
     print_json(finetuning.on_patents(data, rows, mode))
 
 
@@ -74,12 +83,16 @@ def finetune_cost(data: Path, rows: int, mode: str) -> None:
 @data_option
 def finetune_products(data: Path) -> None:
     """Teaching the edit model the reaction type that its training withholds."""
+    from training.benchmarks import finetuning
+
     print_json(finetuning.on_withheld_products(data))
 
 
 @benchmark.command()
 def plates() -> None:
     """Screening 1,536 conditions and 384 products, and suggesting a round."""
+    from training.benchmarks import screening
+
     print_json(screening.time_plates())
 
 
@@ -88,6 +101,8 @@ def plates() -> None:
 @click.option("--rows", type=click.IntRange(1000), default=100_000, show_default=True)
 def batch(data: Path, rows: int) -> None:
     """The memory and the steadiness of a long `predict --input`."""
+    from training.benchmarks import screening
+
     print_json(screening.time_batch(data, rows))
 
 
@@ -98,4 +113,29 @@ def batch(data: Path, rows: int) -> None:
 @click.option("--baybe", is_flag=True, help="Run BayBE too, from the `benchmarks` extra.")
 def replay_screens(data: Path, draws: int, screens: int | None, baybe: bool) -> None:
     """Round two on real screens, beside a plain Gaussian process."""
+    from training.benchmarks.replay import replay
+
     print_json(replay(data, draws, screens, baybe))
+
+
+@benchmark.command()
+@data_option
+@folder_option
+@device_option
+@click.option("--method", "methods", multiple=True, type=click.Choice(report.METHODS))
+@click.option("--pretrained", default="pretrained", show_default=True)
+@click.option("--patents", default="patents", show_default=True)
+@click.option("--workers", type=click.IntRange(1), default=1, help="Runs side by side.")
+def readish(
+    data: Path,
+    folder: Path,
+    device: torch.device,
+    methods: tuple[str, ...],
+    pretrained: str,
+    patents: str,
+    workers: int,
+) -> None:
+    """The ReaDISH paper's Tables 2, 8 and 9. Finished runs are kept in the folder."""
+    bench = Bench(data, find_model(pretrained), find_model(patents), device)
+    report.run(bench, folder, methods or report.METHODS, workers)
+    click.echo("\n".join(report.tables(data, folder)))

@@ -6,12 +6,12 @@ from dataclasses import replace
 from math import ceil
 
 import numpy as np
-import torch
 
 from rxndesk.models.readish.distribution import COVERAGE, tail_beyond
 from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import (
     Memory,
+    Standing,
     YieldModel,
     calibration_group,
     experiment_hashes,
@@ -24,10 +24,9 @@ from training import loop
 from training.finetune.data import Row
 from training.finetune.holdout import Split, try_split
 from training.finetune.meter import Meter
-from training.optimiser import Optimiser
-from training.ragged import Record
-from training.yields.data import Measured
-from training.yields.train import example, yield_loss
+from rxndesk.models.readish.features import Features, featurise
+from training.runs import mean_loss
+from training.yields.train import yield_course
 
 OWN_TABLE = "own"
 
@@ -46,7 +45,7 @@ class FullFitter:
         self, base: YieldModel, measure: YieldKind, hold_out: HoldOut, effort: float
     ) -> None:
         self._base, self._measure, self._hold_out, self._effort = base, measure, hold_out, effort
-        self._examples: dict[Row, Record] = {}
+        self._examples: dict[Row, Features] = {}
         self._tails: list[float] = []
 
     def steps_for(self, rows: Sequence[Row]) -> int:
@@ -57,8 +56,7 @@ class FullFitter:
         for done, row in enumerate(rows):
             if done % _AT_ONCE == 0:
                 meter.progress(Step("Describing the reactions", done, len(rows)))
-            measured = Measured(OWN_TABLE, self._measure, row.experiment, row.percent)
-            self._examples[row] = example(measured, self._base.network.config.caps)
+            self._examples[row] = featurise(row.experiment, self._base.network.config.shingling)
 
     def fit_to_test(self, rows: Sequence[Row], meter: Meter) -> YieldModel:
         trained, kept_back = self._keep_back(rows)
@@ -87,25 +85,21 @@ class FullFitter:
         self, rows: Sequence[Row], watched: Sequence[Row], steps: int, doing: str, meter: Meter
     ) -> YieldModel:
         network = copy.deepcopy(self._base.network)
-        examples = [self._examples[row] for row in rows]
-        sample = [
-            self._examples[row] for row in watched[:: ceil(len(watched) / _WATCHED_ROWS) or 1]
-        ]
-        sizes = np.array([len(one["tokens"]) for one in examples], np.int32)
-        budget = int(sizes.mean() * _ROWS_A_STEP / 2)
-        batches = loop.batches_by_size(sizes, np.ones(len(rows), np.float32), budget)
-        schedule = loop.Schedule(steps, _LEARNING_RATE, 0.1, 2, ceil(steps / 20))
-        for step, loss, count in loop.steps(
+        both = [*rows, *watched[:: ceil(len(watched) / _WATCHED_ROWS) or 1]]
+        features, sample = [self._examples[row] for row in both], np.arange(len(rows), len(both))
+        course = yield_course(
             network,
-            lambda chosen: yield_loss(network, [examples[row] for row in chosen]),
-            batches,
-            schedule,
-            Optimiser(network, schedule.weight_decay),
-        ):
-            values = {"training": loss / count}
-            if sample and step % _STEPS_A_LOOK == 1:
-                with torch.inference_mode():
-                    values["validation"] = float(yield_loss(network, sample)) / len(sample)
+            features.__getitem__,
+            np.array([len(one.tokens) for one in features]),
+            (np.arange(len(both)) < len(rows)).astype(np.float32),
+            [(self._measure, row.percent) for row in both],
+            _ROWS_A_STEP,
+        )
+        schedule = loop.Schedule(steps, _LEARNING_RATE, 0.1, warm_up_steps=ceil(steps / 20))
+        for taken in loop.steps(network, course, schedule):
+            values = {"training": float(taken.loss)}
+            if len(sample) and taken.step % _STEPS_A_LOOK == 1:
+                values["validation"] = mean_loss(network, course, sample)
             meter.tick(doing, values)
         memory = self._memory([row.experiment for row in rows])
         return YieldModel(network.half().float(), memory, self._base.tails, "", self._measure)
@@ -126,7 +120,7 @@ class FullFitter:
         # Rows held out at random are too like the others to speak for new molecules.
         for_new = min(tail, 0.01) if self._hold_out == HoldOut.RANDOM else tail
         own = {
-            calibration_group(self._measure, True): tail,
-            calibration_group(self._measure, False): for_new,
+            calibration_group(self._measure, one): tail if one == Standing.KNOWN else for_new
+            for one in Standing
         }
         return replace(model, tails={**model.tails, **own})

@@ -2,19 +2,18 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from rxndesk.chem.normal_form import main_species, species
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.errors import InputError
-from rxndesk.models.experiment import Experiment
+from rxndesk.models.experiment import Experiment, equivalents_of
 from rxndesk.models.yields import YieldKind
 from training.corpus import patent_rows, yield_rows
+from training.readish.examples import experiment_in
 
 PATENTS = "patents"
-PATENT_ROWS = 30_000
 
 # `ns_acetal` (a free energy) and `c_heteroatom` (an area ratio) are not yields, and stay out.
 TABLES = {
@@ -33,8 +32,12 @@ TABLES = {
 }
 
 Part = Literal["train", "valid", "test"]
+Recorded = tuple[str, YieldKind, dict[str, str]]
+"""A table's name and kind, and one of its rows."""
 
 _FEWEST_PRODUCTS_TO_HOLD_OUT = 10
+_MOLES = {"substrate_1": "halide_mol", "substrate_2": "amine_mol", "ligand": "ligand_mol", "base": "base_mol"}
+"""The columns of amounts, which `az_eln` alone has."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,23 @@ class Measured:
     percent: float
 
 
-def read_measurements(data: Path) -> list[Measured]:
-    measured = []
-    for kind, tables in TABLES.items():
-        for table in tables:
-            for row in _patent_yields(data) if table == PATENTS else yield_rows(data, table):
-                try:
-                    measured.append(Measured(table, kind, experiment_of(row), float(row["target"])))
-                except InputError:
-                    if table != PATENTS:  # Only text-mined rows have garbled structures.
-                        raise
-    return measured
+def recorded_yields(data: Path) -> list[Recorded]:
+    return [
+        (table, kind, row)
+        for kind, tables in TABLES.items()
+        for table in tables
+        for row in (_patent_yields(data) if table == PATENTS else yield_rows(data, table))
+    ]
+
+
+def measured(recorded: Recorded) -> Measured | None:
+    table, kind, row = recorded
+    try:
+        return Measured(table, kind, experiment_of(row), float(row["target"]))
+    except InputError:
+        if table != PATENTS:  # Only text-mined rows have garbled structures.
+            raise
+    return None
 
 
 def split(rows: list[Measured]) -> list[Part]:
@@ -83,21 +92,29 @@ def _lot(texts: tuple[str, ...], lots: int) -> int:
 
 
 def _patent_yields(data: Path) -> list[dict[str, str]]:
-    rows = [
+    return [
         {"reaction": row["reaction"], "target": row["yield_percent"]}
         for row in patent_rows(data, "train")
         if row["has_reagents"] == "1" and 0 < float(row["yield_percent"] or 0) <= 100
     ]
-    return sorted(rows, key=lambda row: _lot((row["reaction"],), 2**32))[:PATENT_ROWS]
 
 
 def experiment_of(row: dict[str, str]) -> Experiment:
-    reaction = parse_reaction(row["reaction"])
-    temperature_c, time_h = (_number(row.get(name, "")) for name in ("temperature_c", "time_h"))
-    return Experiment(
-        species(reaction.inputs), (main_species(reaction.products),), temperature_c, time_h
+    moles = {role: _number(row, column) for role, column in _MOLES.items() if row.get(role)}
+    scale = moles.get("substrate_1")
+    amounts = [
+        (component, amount / scale)
+        for role, amount in moles.items()
+        if scale and amount
+        for component in parse_reaction(row[role]).inputs
+    ]
+    return replace(
+        experiment_in(row["reaction"]),
+        temperature_c=_number(row, "temperature_c"),
+        time_h=_number(row, "time_h"),
+        equivalents=equivalents_of(amounts),
     )
 
 
-def _number(cell: str) -> float | None:
-    return float(cell) if cell else None
+def _number(row: dict[str, str], column: str) -> float | None:
+    return float(cell) if (cell := row.get(column)) else None

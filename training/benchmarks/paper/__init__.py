@@ -1,0 +1,1 @@
+"""The ReaDISH paper's six regression benchmarks, and its ablations."""

@@ -1,0 +1,93 @@
+"""The tables and splits, the paper's figures for them, and the rows of each."""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rxndesk.models.experiment import Experiment
+from training.corpus import yield_rows
+from training.loop import Rows
+from training.yields.data import experiment_of
+
+Figures = tuple[float, float, float]
+"""MAE, RMSE and R²."""
+
+_VALID_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    random_splits: int
+    most_steps: int
+    at_random: Figures
+    """Table 8 of the paper, or for the ELN set, Table 9."""
+    out_of_sample: Figures | None = None
+    pivot: str = ""
+    """The column whose values the out-of-sample split holds out."""
+
+
+TABLES = (
+    Table("buchwald_hartwig", 1, 2600, (2.98, 4.36, 0.976), (16.29, 21.76, 0.480), "substrate_1"),
+    Table("suzuki_miyaura", 1, 2200, (6.09, 9.55, 0.886), (14.22, 18.05, 0.549), "ligand"),
+    Table("ns_acetal", 3, 400, (0.14, 0.20, 0.916), (0.226, 0.327, 0.790), "catalyst"),
+    Table("c_heteroatom", 3, 800, (0.87, 1.94, 0.763), (2.02, 3.42, 0.409), "catalyst"),
+    Table("nicolit", 3, 500, (15.36, 21.89, 0.539), (15.09, 21.91, 0.574), "leaving_group"),
+    Table("az_eln", 3, 150, (20.82, 25.99, 0.230)),
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    table: Table
+    split: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.table.name}-{self.split}"
+
+    def rows(self, data: Path, part: str) -> Rows:
+        return np.flatnonzero([row[self.split] == part for row in raw_rows(data, self.table.name)])
+
+    def validation(self, data: Path, seed: int) -> Rows:
+        """A part of the training rows that is held out in the way that the test rows are."""
+        rows, raw = self.rows(data, "train"), raw_rows(data, self.table.name)
+        is_random = self.split.startswith("random")
+        keys = np.array([raw[row]["row" if is_random else self.table.pivot] for row in rows])
+        groups, sizes = np.unique(keys, return_counts=True)
+        held, wanted = [], _VALID_SHARE * len(rows)
+        for group in random.Random(seed).sample(range(len(groups)), len(groups)):
+            if wanted > 0 and sizes[group] <= 2 * _VALID_SHARE * len(rows):
+                held.append(groups[group])
+                wanted -= sizes[group]
+        return rows[np.isin(keys, held)]
+
+
+def tasks_of(table: Table) -> list[Task]:
+    splits = [f"random_{number}" for number in range(table.random_splits)]
+    splits += ["oos"] * bool(table.pivot) + ["oos_strict"] * (table.name == "suzuki_miyaura")
+    return [Task(table, split) for split in splits]
+
+
+@cache
+def raw_rows(data: Path, table: str) -> list[dict[str, str]]:
+    return yield_rows(data, table)
+
+
+@cache
+def experiments(data: Path, table: str) -> list[Experiment]:
+    return list(map(experiment_of, raw_rows(data, table)))
+
+
+def targets(data: Path, table: str) -> NDArray[np.float64]:
+    return np.array([float(row["target"]) for row in raw_rows(data, table)])
+
+
+def figures(truth: NDArray[np.float64], predicted: NDArray[np.float64]) -> Figures:
+    errors = predicted - truth
+    square = float(np.mean(errors**2))
+    return float(np.abs(errors).mean()), square**0.5, 1 - square / float(truth.var())
