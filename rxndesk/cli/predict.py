@@ -1,5 +1,6 @@
 """`rxndesk predict`"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,9 @@ if TYPE_CHECKING:
 @mapping_option
 @click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
 @click.option("--model", help="A model to use in place of the active one of its kind.")
-@click.option("--engine", type=click.Choice(["edits", "transformer"]), help="The product model.")
+@click.option(
+    "--engine", type=click.Choice(["edits", "transformer"]), help="One product model, not both."
+)
 @device_option
 def predict(
     reaction: str | None,
@@ -54,16 +57,21 @@ def predict(
     device: str,
 ) -> None:
     """Predict and log one reaction, or every row of a table."""
-    if engine == "transformer":
-        raise InputError("This version has no transformer. Use --engine edits.")
+
+    def load() -> "Predictor":
+        """Called once the input is read, so that a refusal does not wait for torch."""
+        from rxndesk.prediction.predictor import Predictor
+
+        return Predictor(model, device, engine)
+
     if reaction is not None and not (table or output or only):
-        _predict_schemes(reaction, conditions, as_json, model, device)
+        _predict_schemes(reaction, conditions, as_json, load)
     elif reaction is None and table and output:
         from rxndesk.jobs.batch import predict_table, read_questions
         from rxndesk.tables.mapping import load_mapping
 
         questions = read_questions(table, sheet, load_mapping(mapping) if mapping else None)
-        predictor, progress = _predictor(model, device), now_and_then()
+        predictor, progress = load(), now_and_then()
         tally = predict_table(
             predictor, questions, output, conditions=conditions, only=only, progress=progress
         )
@@ -76,21 +84,14 @@ def predict(
         )
 
 
-def _predictor(model: str | None, device: str) -> "Predictor":
-    """Called once the input is read, so that a refusal does not wait for torch."""
-    from rxndesk.prediction.predictor import Predictor
-
-    return Predictor(model, device)
-
-
 def _predict_schemes(
-    argument: str, typed: str, as_json: bool, model: str | None, device: str
+    argument: str, typed: str, as_json: bool, load: Callable[[], "Predictor"]
 ) -> None:
     from rxndesk.cli.report import as_json_text, as_plain_text
     from rxndesk.jobs.single import conditions_of, predict_and_log
 
     asked = [(scheme, conditions_of(scheme, typed)) for scheme in read_schemes(argument)]
-    predictor = _predictor(model, device)
+    predictor = load()
     for scheme, conditions in asked:
         prediction, _ = predict_and_log(predictor, scheme, conditions)
         click.echo(as_json_text(prediction) if as_json else as_plain_text(prediction))

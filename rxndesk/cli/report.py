@@ -18,6 +18,7 @@ def as_json_text(prediction: Prediction) -> str:
             "reaction": prediction.scheme(None).smiles,
             "products": [_product_fields(candidate) for candidate in prediction.products],
             "yield": estimate and _estimate_fields(estimate),
+            "class": prediction.answer and (prediction.answer.reaction_class or None),
             "other_outcomes": list(map(_estimate_fields, estimate.others if estimate else ())),
             "warnings": prediction.warnings,
             "shingles": difference and shingle_fields(difference),
@@ -37,6 +38,10 @@ def as_plain_text(prediction: Prediction) -> str:
         confidence = wording.confidence_text(candidate.confidence)
         details = f"{product.formula}  {wording.ion_text(product)}"
         lines.append(f"Product   {confidence:>4}  {candidate.smiles}  {details}")
+    if prediction.is_confident:
+        lines.append(f"          {wording.track_record(prediction.products[0].confidence)}")
+    if prediction.answer and prediction.answer.reaction_class:
+        lines.append(f"Class     {prediction.answer.reaction_class}")
     if prediction.answer and prediction.answer.change:
         lines.append(f"Change    {prediction.answer.change}")
     if difference := _difference(prediction):

@@ -75,7 +75,6 @@ def pooled(first: Proposals, second: Opinion) -> tuple[list[Proposal], list[floa
 
 def evidence(ours: Sequence[float], theirs: Sequence[float]) -> list[tuple[float, ...]]:
     """What `Blend.weights` multiply: a row for each candidate, and a last one for any other."""
-    # The edit model's own order stands among candidates that are below the floor.
     rows = [
         (math.log(p + _FLOOR), math.log(q + _FLOOR), 0.0, 0.0, 0.0)
         for p, q in zip(ours, theirs, strict=True)
@@ -98,6 +97,9 @@ class CombinedModel:
             products = (p if p.origins else explained(mixtures[row], p) for p in blended.products)
             results[row] = replace(blended, products=tuple(products))
         return results
+
+    def score(self, mixture: Mixture, product: str) -> float:
+        return self.transformer().score(mixture, product)
 
     def opinions(
         self, mixtures: Sequence[Mixture], firsts: Sequence[Proposals]

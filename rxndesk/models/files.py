@@ -4,6 +4,7 @@ Reading a card needs no torch, so that the library is listed at once.
 """
 
 import hashlib
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -110,17 +111,22 @@ def load_model(path: Path) -> ModelFile:
     version, card = read_card(path)
     with _refusing_damage(path):
         tensors = load(path.read_bytes())
-    for shard, digest in zip(model_files(path)[1:], card.shards, strict=True):
-        with _refusing_damage(shard):
+    for number, digest in enumerate(card.shards, 1):
+        with _refusing_damage(shard := _shard(path, number)):
             if hashlib.sha256(content := shard.read_bytes()).hexdigest() != digest:
                 raise InputError(f"{shard.name} is damaged: it has changed since it was saved.")
             tensors |= load(content)
     return ModelFile(version, card, tensors)
 
 
-def model_files(path: Path) -> list[Path]:
-    """The card's file, and then any shards."""
-    return [path, *(_shard(path, n + 1) for n in range(len(read_card(path)[1].shards)))]
+def copy_model(source: Path, destination: Path) -> None:
+    """The copy is always one file."""
+    if read_card(source)[1].shards:
+        file = load_model(source)
+        save_model(destination, file.card, file.tensors)
+        return
+    with replacing(destination) as draft:
+        shutil.copyfile(source, draft)
 
 
 def own_folder() -> Path:

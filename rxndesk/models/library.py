@@ -2,7 +2,6 @@
 
 import filecmp
 import re
-import shutil
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -14,6 +13,7 @@ from rxndesk.files import replacing
 from rxndesk.models.files import (
     SUFFIX,
     ModelCard,
+    copy_model,
     find_model,
     known_models,
     load_model,
@@ -25,7 +25,7 @@ from rxndesk.models.tuning import Finding, Target
 SHIPPED = {Target.YIELD: "yields", Target.PRODUCTS: "edits"}
 LONGEST_NAME = 60
 
-_YIELD_KINDS = ("readish", "quick")
+_TARGETS = {"readish": Target.YIELD, "edits": Target.PRODUCTS, "transformer": Target.PRODUCTS}
 # A name is a file's name on every system, and Windows keeps some for its devices.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w .+()-]*[\w+)])?", re.IGNORECASE)
 
@@ -68,10 +68,9 @@ class _Choices:
     format_version: int = 1
 
 
-def target_of(card: ModelCard) -> Target:
-    if card.tuning:
-        return Target.of(card.tuning.measure)
-    return Target.YIELD if card.kind in _YIELD_KINDS else Target.PRODUCTS
+def target_of(card: ModelCard) -> Target | None:
+    """None for the model that names reactions, and for the body that others start from."""
+    return Target.of(card.tuning.measure) if card.tuning else _TARGETS.get(card.kind)
 
 
 class Library:
@@ -91,8 +90,9 @@ class Library:
             version, card = read_card(path)
         except InputError as error:
             return Entry(name, shipped, problem=str(error))
-        active = name == self.active(target_of(card))
-        chosen = bool(self._read().activated.get(target_of(card)))
+        if (target := target_of(card)) is None:
+            return Entry(name, shipped, version, card)
+        active, chosen = name == self.active(target), bool(self._read().activated.get(target))
         return Entry(name, shipped, version, card, active=active, can_roll_back=active and chosen)
 
     def active(self, target: Target) -> str | None:
@@ -103,9 +103,11 @@ class Library:
         _, card = read_card(self._path(name))
         if card.tuning and (finding := card.tuning.verdict.finding) != Finding.BETTER:
             raise InputError(f"“{name}” cannot be activated. Its verdict: {finding}.")
-        if self.active(target_of(card)) != name:
+        if (target := target_of(card)) is None:
+            raise InputError(f"“{name}” predicts neither products nor yields.")
+        if self.active(target) != name:
             choices = self._read()
-            choices.activated.setdefault(target_of(card), []).append(name)
+            choices.activated.setdefault(target, []).append(name)
             self._write(choices)
 
     def roll_back(self, target: Target) -> str | None:
@@ -131,9 +133,7 @@ class Library:
         return own_folder() / f"{name}{SUFFIX}"
 
     def export(self, name: str, destination: Path) -> None:
-        read_card(self._path(name))
-        with replacing(destination) as draft:
-            shutil.copyfile(self._path(name), draft)
+        copy_model(self._path(name), destination)
 
     def add(self, source: Path, name: str | None = None) -> str:
         """Copy in a model that is seen to load, and tell its name. It is not activated."""
@@ -144,8 +144,7 @@ class Library:
             if filecmp.cmp(source, path, shallow=False):
                 raise InputError(f"{source.name} is already in the library, as “{known}”.")
         name = name or free_name(source.stem)
-        with replacing(self.new_path(name)) as draft:
-            shutil.copyfile(source, draft)
+        copy_model(source, self.new_path(name))
         return name
 
     def remove(self, name: str) -> None:

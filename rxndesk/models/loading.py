@@ -7,10 +7,13 @@ import msgspec
 import torch
 
 from rxndesk.errors import InputError
+from rxndesk.models import both
 from rxndesk.models.edits import model as edits
 from rxndesk.models.files import ModelFile
 from rxndesk.models.quick import model as quick
+from rxndesk.models.readish import classes
 from rxndesk.models.readish import model as readish
+from rxndesk.models.readish.file import PRETRAINED, load_network
 from rxndesk.models.tensors import CPU
 from rxndesk.models.transformer import file as transformer
 from rxndesk.models.transformer.model import TransformerModel
@@ -20,6 +23,9 @@ _LOADERS: dict[str, Callable[[ModelFile, torch.device], Any]] = {
     transformer.KIND: TransformerModel.load,
     readish.KIND: readish.YieldModel.load,
     quick.KIND: quick.QuickModel.load,
+    both.KIND: both.BothModel.load,
+    classes.KIND: classes.ClassModel.load,
+    PRETRAINED: load_network,
 }
 
 
@@ -29,7 +35,7 @@ def build(file: ModelFile, device: torch.device = CPU) -> Any:
         raise InputError(f"“{file.name}” is a kind of model that this version cannot run.")
     try:
         return _LOADERS[file.card.kind](file, device)
-    except (KeyError, RuntimeError, msgspec.ValidationError) as error:
+    except (KeyError, TypeError, RuntimeError, msgspec.ValidationError) as error:
         if device != CPU:
             raise
         raise InputError(

@@ -45,6 +45,9 @@ class ProductModel(Protocol):
 
     def propose(self, mixtures: Sequence[Mixture]) -> list[Proposals]: ...
 
+    def score(self, mixture: Mixture, product: str) -> float:
+        """The chance of any product, such as one that was drawn and not proposed."""
+
 
 @dataclass(frozen=True)
 class Calibration:

@@ -28,6 +28,7 @@ class Target(StrEnum):
 class Mode(StrEnum):
     QUICK = "quick"
     FULL = "full"
+    BOTH = "both"
 
 
 class HoldOut(StrEnum):

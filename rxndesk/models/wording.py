@@ -10,6 +10,30 @@ _HEADLINES = {
     Finding.FORGETS: "It forgets common chemistry",
 }
 
+_PRODUCTS = {
+    "Licences": "The patent reactions are CC0; some came by way of SynRXN (CC BY 4.0).",
+    "Limits": "Patents report only successes. It ignores amounts, temperature and time.",
+}
+_ABOUT = {
+    "edits": _PRODUCTS,
+    "transformer": _PRODUCTS,
+    "readish": {
+        "Licences": "Patents: CC0. Tables: MIT, Apache-2.0, CC BY 4.0 and CC BY-SA 4.0; the "
+        "manual credits each one.",
+        "Limits": "It ranks well inside a screen that it knows. For a new reaction it is little "
+        "better than the average, and it rests on patents, which report only successes.",
+    },
+    "readish-classes": {"Limits": "It knows 50 classes, and is silent on any other reaction."},
+}
+_SCORE_NAMES = {
+    "top_1": "{:.1%} right first time",
+    "top_5": "{:.1%} in the first five",
+    "accuracy": "{:.1%} right",
+    "error": "mean error {:.1f} points",
+    "error_of_average": "against {:.1f} for always the average",
+    "coverage": "{:.0f}% inside the 90% interval",
+}
+
 
 def headline(verdict: Verdict) -> str:
     if verdict.finding == Finding.BETTER and verdict.old is None:
@@ -44,6 +68,8 @@ def facts(card: ModelCard) -> dict[str, str]:
         target = Target.of(tuning.measure)
         found["Predicts"] = f"{tuning.measure} yield" if target == Target.YIELD else target
         found["Made"] = f"{tuning.created.astimezone():%Y-%m-%d %H:%M}, in {tuning.mode} mode"
+    else:
+        found |= _scores(card) | _ABOUT.get(card.kind, {})
     if card.lineage:
         found["Lineage"] = " ← ".join(card.lineage)
     return found
@@ -54,7 +80,7 @@ def what_it_reveals(card: ModelCard) -> str:
     if card.tuning is None:
         return "This model was trained on public data alone."
     names = "It also names the data's file, and any project that was held out."
-    if card.tuning.mode == Mode.QUICK:
+    if card.tuning.mode != Mode.FULL:
         return (
             "This file holds a fingerprint and the result of every row that it was trained on. "
             f"Your structures could be worked out from it: share it as you would the data. {names}"
@@ -63,6 +89,18 @@ def what_it_reveals(card: ModelCard) -> str:
         "This file holds no structures, but it has hashes of them and of their fragments. Anyone "
         f"who has it can check whether a guessed structure was in your data. {names}"
     )
+
+
+def _scores(card: ModelCard) -> dict[str, str]:
+    """On validation rows. A yield model has a set of scores for each group of them."""
+    found = {}
+    for name, scores in card.scores.items():
+        groups = {name: scores} if "rows" in scores else scores
+        for group, own in groups.items():
+            if isinstance(own, dict):
+                words = (text.format(own[key]) for key, text in _SCORE_NAMES.items() if key in own)
+                found[f"Validation ({group})"] = ", ".join(words)
+    return found
 
 
 def _cells(score: Score) -> tuple[str, str, str]:

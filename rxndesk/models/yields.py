@@ -25,6 +25,16 @@ other kinds."""
 
 
 @dataclass(frozen=True)
+class Push:
+    """How far a shingle moves a predicted yield."""
+
+    species: str
+    atoms: tuple[int, ...]
+    """None for the molecule as a whole."""
+    points: float
+
+
+@dataclass(frozen=True)
 class YieldEstimate:
     percent: float
     low: float
@@ -40,6 +50,7 @@ class YieldEstimate:
     """The name of the fine-tuned model that gave it, if one did."""
     others: "tuple[YieldEstimate, ...]" = ()
     """Conversion and ee, where the user has an active model of them for such a reaction."""
+    pushes: tuple[Push, ...] = ()
 
 
 class Estimator(Protocol):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from rxndesk.models.quick.model import QuickModel, fit_quick
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.quick.model import QuickModel, fit_quick
 from rxndesk.models.yields import YieldEstimate
 from rxndesk.plates.design import NONE, Design, Role
 from rxndesk.plates.layout import Levels, lay_out

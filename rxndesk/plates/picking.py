@@ -8,8 +8,8 @@ from enum import StrEnum
 import numpy as np
 import torch
 
-from rxndesk.models.quick.model import QuickModel, fit_quick
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.quick.model import QuickModel, fit_quick
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.plates.wording import counted

@@ -48,8 +48,8 @@ class Screened:
 
     @cached_property
     def experiment(self) -> Experiment | None:
-        """What the yield model was asked, if it was."""
-        if (one := self.prediction) is None or self.estimate is None:
+        """What a model of this plate's results learns from, if the well has a product."""
+        if (one := self.prediction) is None or not self.product:
             return None
         return Experiment(species(one.inputs), (self.product,), one.temperature_c, one.time_h)
 

@@ -1,6 +1,6 @@
 """One reaction on its way through the models: what to ask them, and what to tell the user."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rdkit import Chem
@@ -8,8 +8,8 @@ from rdkit import Chem
 from rxndesk.chem.conditions import Conditions
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.chem.reaction import Reaction, molecule, without_stereo
-from rxndesk.models.products import Proposal, Proposals
-from rxndesk.models.experiment import Experiment
+from rxndesk.models.experiment import Experiment, typed_equivalents
+from rxndesk.models.products import Mixture, Proposal, Proposals
 from rxndesk.models.yields import YieldEstimate
 from rxndesk.prediction.results import CANDIDATES, Candidate, NamedReagent, Prediction
 
@@ -17,7 +17,8 @@ MAX_MODEL_ATOMS = 300
 """Heavy atoms in the distinct species of the inputs, and likewise of the main product."""
 
 _LIKELY_INERT = 0.5
-_IMPLAUSIBLE = 0.01
+_IMPLAUSIBLE = 0.001
+"""Few recorded products of patent reactions are given less than this."""
 
 
 class Case:
@@ -33,7 +34,8 @@ class Case:
             warnings=conditions.warnings,
         )
         self.reaction = reaction
-        self._no_reaction = 0.0
+        self._equivalents = typed_equivalents(conditions)
+        self._proposed: dict[str, Proposal] = {}
         self._yields: dict[str, YieldEstimate] = {}
         self.mixture = species(self._result.inputs)
         drawn = [self._result.drawn.smiles] if self._result.drawn else []
@@ -45,11 +47,14 @@ class Case:
                 f"it has {atoms:,}."
             )
 
-    def take_products(self, proposals: Proposals) -> None:
-        self._no_reaction = proposals.no_reaction
+    def take_products(self, proposals: Proposals, score: Callable[[Mixture, str], float]) -> None:
+        """`score` gives the chance of a drawn product that was not proposed."""
+        self._proposed = {without_stereo(one.smiles): one for one in proposals.products}
         candidates = tuple(map(self._candidate, proposals.products[:CANDIDATES]))
         self._result = replace(self._result, products=candidates)
-        if not self._result.is_confident:
+        if proposals.caveat:
+            self._warn(proposals.caveat)
+        if not self._result.is_confident and (candidates or not proposals.caveat):
             self._warn(
                 "No confident product: these components are unlikely to react. "
                 "Is a partner or a reagent missing?"
@@ -57,7 +62,7 @@ class Case:
                 else "No confident product: the model cannot choose among the outcomes."
             )
         if self._result.drawn:
-            self._rank_drawn(self._result.drawn, proposals)
+            self._rank_drawn(self._result.drawn, score)
 
     def products_with_a_yield(self, runners_up: bool) -> list[str]:
         result = self._result
@@ -69,15 +74,33 @@ class Case:
         return list(dict.fromkeys(wanted))
 
     def experiment(self, product: str) -> Experiment:
-        return Experiment(self.mixture, (product,), self._result.temperature_c, self._result.time_h)
+        conditions = self._result.temperature_c, self._result.time_h, self._equivalents
+        return Experiment(self.mixture, (product,), *conditions)
 
     def take_yield(self, product: str, estimate: YieldEstimate) -> None:
         drawn = self._result.drawn
-        hopeless = drawn and drawn.confidence < _IMPLAUSIBLE and self._no_reaction >= _LIKELY_INERT
-        if hopeless and not estimate.known:
+        is_hopeless = drawn and drawn.smiles == product and drawn.confidence < _IMPLAUSIBLE
+        if is_hopeless and not (estimate.known or estimate.model):
             self._warn("No yield: the drawn product is implausible from these components.")
         else:
             self._yields[product] = estimate
+
+    def explain(
+        self,
+        name: Callable[[Mixture, Proposal], str],
+        explained: Callable[[Experiment, YieldEstimate], YieldEstimate],
+    ) -> None:
+        """Name the answer's reaction, and find what moves its yield."""
+        if (answer := self._result.answer) is None:
+            return
+        if estimate := self._yields.get(answer.smiles):
+            self._yields[answer.smiles] = explained(self.experiment(answer.smiles), estimate)
+        if proposal := self._proposed.get(without_stereo(answer.smiles)):
+            named = replace(answer, reaction_class=name(self.mixture, proposal))
+            products = tuple(named if one == answer else one for one in self._result.products)
+            self._result = replace(
+                self._result, products=products, drawn=self._result.drawn and named
+            )
 
     def finish(self, product_model: str, yield_model: str) -> Prediction:
         def with_yield(candidate: Candidate) -> Candidate:
@@ -93,20 +116,23 @@ class Case:
         )
 
     def _candidate(self, proposal: Proposal) -> Candidate:
+        givers = set(proposal.partners)
         partners = tuple(
             place
             for place, component in enumerate(self._result.inputs)
-            if set(species([component])).intersection(proposal.partners)
+            if not givers.isdisjoint(species([component]))
         )
         return Candidate(proposal.smiles, proposal.confidence, partners, proposal.change)
 
-    def _rank_drawn(self, drawn: Candidate, proposals: Proposals) -> None:
-        constitutions = [without_stereo(product.smiles) for product in proposals.products]
-        if without_stereo(drawn.smiles) not in constitutions:
+    def _rank_drawn(self, drawn: Candidate, score: Callable[[Mixture, str], float]) -> None:
+        if (key := without_stereo(drawn.smiles)) not in self._proposed:
+            unclaimed = max(1 - sum(one.confidence for one in self._proposed.values()), 0.0)
+            chance = min(score(self.mixture, drawn.smiles), unclaimed)
+            self._result = replace(self._result, drawn=replace(drawn, confidence=chance))
             self._warn("The drawn product is not among the predicted ones.")
             return
-        rank = constitutions.index(without_stereo(drawn.smiles))
-        matched = replace(self._candidate(proposals.products[rank]), smiles=drawn.smiles)
+        rank = list(self._proposed).index(key)
+        matched = replace(self._candidate(self._proposed[key]), smiles=drawn.smiles)
         self._result = replace(self._result, drawn=matched)
         if rank:
             self._warn(f"The drawn product ranks number {rank + 1} among the predicted ones.")

@@ -8,9 +8,11 @@ import torch
 
 from rxndesk.models.combined import Blend, CombinedModel
 from rxndesk.models.files import load_model, read_card
-from rxndesk.models.products import ProductModel
 from rxndesk.models.loading import build
+from rxndesk.models.products import ProductModel
 
+ENGINES = ("edits", "transformer")
+"""Each is the name of a shipped model, and the kind of its file."""
 BLEND = "blend"
 """The part of the transformer's calibration that says how it is combined with the edit model."""
 

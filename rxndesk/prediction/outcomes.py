@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rxndesk.models.experiment import Experiment
-from rxndesk.models.readish.model import YieldModel
+from rxndesk.models.readish.model import YieldModel, head_of
+from rxndesk.models.readish.pushes import pushes
 from rxndesk.models.scope import Scope
 from rxndesk.models.yields import Estimator, YieldEstimate, YieldKind
 
@@ -61,6 +62,14 @@ class Outcomes:
             for row, estimate in other.estimate(experiments).items():
                 found[row] = replace(found[row], others=(*found[row].others, estimate))
         return [found[row] for row in range(len(experiments))]
+
+    def explained(self, experiment: Experiment, estimate: YieldEstimate) -> YieldEstimate:
+        """With the shingles that move it, if a network alone gave it."""
+        is_own = self.own and (estimate.model or self.own.scope is None)
+        model = self.own.model if self.own and is_own else self.general
+        if not isinstance(model, YieldModel):
+            return estimate
+        return replace(estimate, pushes=pushes(model.network, experiment, head_of(estimate.kind)))
 
 
 def _of_rows(

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from rxndesk.chem.conditions import Conditions, parse_conditions
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Reaction
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.products import Mixture
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.yields import YieldEstimate, YieldKind
 from rxndesk.prediction.case import Case
@@ -26,9 +28,13 @@ _WELLS_AT_ONCE = 64
 class Predictor:
     """Holds the loaded models. Making one takes a second or two, so keep it."""
 
-    def __init__(self, model: str | None = None, device: str = "auto") -> None:
-        """`model` is a model's name or file. `device` is auto, cuda, mps or cpu."""
-        self._runtime = Runtime(model, device)
+    def __init__(
+        self, model: str | None = None, device: str = "auto", engine: str | None = None
+    ) -> None:
+        """`model` is a model's name or file. `device` is auto, cuda, mps or cpu. `engine` is edits
+        or transformer, to use one product model and not both.
+        """
+        self._runtime = Runtime(model, device, engine)
 
     @property
     def device(self) -> str:
@@ -80,7 +86,7 @@ def _predict(
     fitting = [case for case in cases if case.fits]
     proposed = models.products.propose([case.mixture for case in fitting])
     for case, proposals in zip(fitting, proposed, strict=True):
-        case.take_products(proposals)
+        case.take_products(proposals, models.products.score)
     if yields_for != "nothing":
         asked = [
             (case, product)
@@ -90,6 +96,9 @@ def _predict(
         estimates = models.yields.estimate([case.experiment(product) for case, product in asked])
         for (case, product), estimate in zip(asked, estimates, strict=True):
             case.take_yield(product, estimate)
+    if yields_for == "every product":
+        for case in fitting:
+            case.explain(models.classes().name, models.yields.explained)
     return [case.finish(models.products.version, models.yields.version) for case in cases]
 
 
@@ -106,11 +115,19 @@ def _predict_wells(
         cases.append(Case(reaction, conditions))
     fitting = [case for case in cases if case.fits]
     wells = [(case.reaction, case.mixture) for case in fitting]
-    asked = []
+    asked, scores = [], dict[Reaction, float]()
+
+    def score(reaction: Reaction, _mixture: Mixture, product: str) -> float:
+        """Once for each set of substrates, in its fullest well."""
+        if reaction not in scores:
+            fullest = max((own for one, own in wells if one == reaction), key=len)
+            scores[reaction] = models.products.score(fullest, product)
+        return scores[reaction]
+
     for case, proposals in zip(
         fitting, shared_proposals(models.products, wells, progress), strict=True
     ):
-        case.take_products(proposals)
+        case.take_products(proposals, partial(score, case.reaction))
         if with_yields:
             asked += [(case, product) for product in case.products_with_a_yield(runners_up=False)]
     experiments = [case.experiment(product) for case, product in asked]

@@ -19,6 +19,7 @@ class Candidate:
     change: str = ""
     yield_estimate: YieldEstimate | None = None
     """The yield if this is the main product."""
+    reaction_class: str = ""
 
 
 @dataclass(frozen=True)

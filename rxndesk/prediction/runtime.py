@@ -11,9 +11,9 @@ Result = TypeVar("Result")
 
 
 class Runtime:
-    def __init__(self, model: str | None, device: str) -> None:
+    def __init__(self, model: str | None, device: str, engine: str | None = None) -> None:
         """`model` takes the place of the active model of its kind."""
-        self._lineup = Lineup(model)
+        self._lineup = Lineup(model, engine)
         self._on_cpu = self._lineup.build(CPU)
         self._on_gpu: Models | None = None
         self._notices = list(self._lineup.notices)

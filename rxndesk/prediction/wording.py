@@ -20,6 +20,14 @@ def confidence_text(confidence: float) -> str:
     return "<1%" if confidence < 0.01 else ">99%" if confidence > 0.99 else f"{confidence:.0%}"
 
 
+def track_record(confidence: float) -> str:
+    """What a confidence means. It is calibrated so that this holds on the validation reactions."""
+    tenths = round(10 * confidence)
+    times = {0: "less than 1 time", 1: "about 1 time", 10: "more than 9 times"}
+    often = times.get(tenths, f"about {tenths} times")
+    return f"Predictions this confident were right {often} in 10 on patent reactions."
+
+
 def ion_text(component: Component) -> str:
     name, mass = component.ion
     return f"{name} {mass:.3f}"

@@ -7,6 +7,7 @@ from rxndesk.chem.formats import Scheme
 from rxndesk.chem.pictures.depiction import Depiction
 from rxndesk.chem.pictures.illustration import Illustration
 from rxndesk.chem.reaction import Reaction
+from rxndesk.models.yields import Push
 from rxndesk.prediction.results import Candidate, Prediction
 from rxndesk.store.listing import Listed
 
@@ -50,6 +51,7 @@ class UseDevice(Message, frozen=True):
     """Start to load the models on this device. The reply does not wait for them."""
 
     device: str
+    engine: str | None = None
 
 
 class Refused(Message, frozen=True):
@@ -74,6 +76,12 @@ class Chips(Message, frozen=True):
     pictures: tuple[Depiction | None, ...]
 
 
+class ShownPush(Struct, frozen=True):
+    push: Push
+    molecule: Depiction
+    name: str
+
+
 class Option(Struct, frozen=True):
     """A product that can be chosen, with all that is shown for it."""
 
@@ -85,6 +93,7 @@ class Option(Struct, frozen=True):
     formula: str
     ion: str
     yield_basis: str
+    pushes: tuple[ShownPush, ...]
 
 
 class Shown(Message, frozen=True):

@@ -54,8 +54,8 @@ class Server:
             case messages.ListLog(before):
                 listed = Log().recent(LOG_PAGE, before)
                 return messages.LogPage(tuple(map(views.log_row, listed)), len(listed) < LOG_PAGE)
-            case messages.UseDevice(device):
-                self._predictor = self._loader.submit(self._load, device)
+            case messages.UseDevice(device, engine):
+                self._predictor = self._loader.submit(self._load, device, engine)
                 return messages.Done()
 
     def _predict(self, request: messages.Predict) -> messages.Shown:
@@ -70,7 +70,7 @@ class Server:
             self._send(messages.DeviceNews(predictor.device, "The GPU failed, so the CPU is used."))
         return views.shown(prediction, entry_id)
 
-    def _load(self, device: str) -> "Predictor":
+    def _load(self, device: str, engine: str | None = None) -> "Predictor":
         try:
             import torch
 
@@ -78,9 +78,10 @@ class Server:
 
             # One reaction gains nothing from more threads, and the window would lose.
             torch.set_num_threads(1)
-            predictor = Predictor(device=device)
+            predictor = Predictor(device=device, engine=engine)
             # A trial run pays the one-off costs now, and shows whether the device works.
             notices = predictor.predict("CC(=O)Cl.CN").warnings
+            predictor.predict("CC(=O)Cl.CN>>CC(=O)CN")  # An odd product loads the transformer.
         except Exception as error:
             self._send(messages.DeviceNews("", f"The models cannot be loaded: {error}"))
             raise

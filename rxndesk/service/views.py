@@ -1,14 +1,16 @@
 """Dressing predictions, log entries and conditions with their pictures and words."""
 
 from rxndesk.chem.conditions import Conditions, Kind, parse_conditions
+from rxndesk.chem.normal_form import species
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.pictures.depiction import depict
 from rxndesk.chem.pictures.illustration import Illustration, illustrate
 from rxndesk.chem.reaction import Component
 from rxndesk.chem.reagents import ReagentBook
+from rxndesk.models.yields import Push
 from rxndesk.prediction import wording
 from rxndesk.prediction.results import Candidate, Prediction
-from rxndesk.service.messages import Chips, LogRow, Option, Shown
+from rxndesk.service.messages import Chips, LogRow, Option, Shown, ShownPush
 from rxndesk.store.listing import Listed
 
 
@@ -21,6 +23,12 @@ def shown(prediction: Prediction, entry_id: int | None) -> Shown:
     def picture(candidate: Candidate | None) -> Illustration:
         return illustrate(prediction.scheme(candidate), names, caption)
 
+    def pushed(push: Push) -> ShownPush:
+        whole = Component(push.species)
+        is_product = push.species not in species(prediction.inputs)
+        name = "product" if is_product else book.name_of(whole) or whole.formula
+        return ShownPush(push, depict(push.species), name)
+
     def option(candidate: Candidate) -> Option:
         product, estimate = Component(candidate.smiles), candidate.yield_estimate
         return Option(
@@ -32,6 +40,7 @@ def shown(prediction: Prediction, entry_id: int | None) -> Shown:
             product.formula,
             wording.ion_text(product),
             wording.basis_text(estimate, book) if estimate else "",
+            tuple(map(pushed, estimate.pushes if estimate else ())),
         )
 
     candidates = dict.fromkeys(filter(None, (prediction.drawn, *prediction.products)))

@@ -28,7 +28,7 @@ def make_application() -> QApplication:
 
 def open_window() -> MainWindow:
     theme.apply(settings.THEME.get())
-    window = MainWindow(Client(settings.DEVICE.get()))
+    window = MainWindow(Client(settings.DEVICE.get(), settings.ENGINE.get()))
     window.show()
     return window
 

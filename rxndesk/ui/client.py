@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rxndesk.service import messages
 from rxndesk.ui.child import STOPPED, Child
+from rxndesk.ui.settings import BOTH
 
 _EXIT_MS = 3000
 
@@ -19,9 +20,9 @@ class Client(QObject):
     device_changed = Signal(str, str)
     """The device in use, in words, and any notice about it."""
 
-    def __init__(self, device: str, parent: QObject | None = None) -> None:
+    def __init__(self, device: str, engine: str = BOTH, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._device = device
+        self._device, self._engine = device, engine
         self._waiting: deque[tuple[OnReply, OnRefusal]] = deque()
         self.process = Child("rxndesk.service", messages.Reply, self)
         self.process.replied.connect(self._take)
@@ -34,16 +35,21 @@ class Client(QObject):
     def ask(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
         """Exactly one of the two is called, later. A process that has died is started again."""
         if not self.process.is_running:
-            self._send(messages.UseDevice(self._device), _ignore, _ignore)
+            self.reload_models()
         self._send(request, on_reply, on_refusal)
 
     def use_device(self, device: str) -> None:
         self._device = device
         self.reload_models()
 
+    def use_engine(self, engine: str) -> None:
+        self._engine = engine
+        self.reload_models()
+
     def reload_models(self) -> None:
         """Call this when another model has been activated."""
-        self._send(messages.UseDevice(self._device), _ignore, _ignore)
+        engine = None if self._engine == BOTH else self._engine
+        self._send(messages.UseDevice(self._device, engine), _ignore, _ignore)
 
     def close(self) -> None:
         """Let a prediction in hand reach the log, then end the process."""

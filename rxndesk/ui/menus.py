@@ -25,6 +25,11 @@ from rxndesk.ui.scheme_view import ZOOM_STEP
 _Key = QKeySequence.StandardKey
 _THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 _DEVICES = {"auto": "&Automatic", "cuda": "&NVIDIA GPU", "mps": "Apple &GPU", "cpu": "&CPU"}
+_ENGINES = {
+    "both": "&Both models",
+    "edits": "&Edit model alone",
+    "transformer": "&Transformer alone",
+}
 _COPY_KEYS = {"PNG": "Ctrl+Shift+C", "SMILES": "Ctrl+Alt+C"}
 
 
@@ -48,6 +53,8 @@ class Menus(QObject):
         _add_choices(preferences.addMenu("&Theme"), _THEMES, settings.THEME, theme.apply)
         self.devices = preferences.addMenu("&Device")
         _add_choices(self.devices, _DEVICES, settings.DEVICE, client.use_device)
+        engines = preferences.addMenu("&Product model in Predict")
+        _add_choices(engines, _ENGINES, settings.ENGINE, client.use_engine)
         add_action(preferences, "My &reagents…", workspace.inputs.edit_reagents)
         add_action(bar.addMenu("&Help"), "&About RxnDesk", self._about)
         workspace.shown.connect(self._enable)

@@ -19,6 +19,8 @@ class Choice:
         open_settings().setValue(self.key, name)
 
 
+BOTH = "both"
+ENGINE = Choice("engine", (BOTH, "edits", "transformer"))
 THEME = Choice("theme", ("system", "light", "dark"))
 DEVICE = Choice("device", ("auto", "cuda", "mps", "cpu"))
 

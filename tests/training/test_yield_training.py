@@ -1,16 +1,16 @@
 import msgspec
 import pytest
 import torch
+from training.yields.export import export_yields
 
-from rxndesk.models.files import load_model
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.files import load_model
 from rxndesk.models.readish.model import OUTPUTS, YieldModel
 from rxndesk.models.readish.network import Readish, ReadishConfig
 from rxndesk.models.yields import YieldKind
 from training.loop import Schedule
 from training.ragged import Records, save_records
 from training.yields.data import Measured, split
-from training.yields.export import export_yields
 from training.yields.train import example, train_yields
 
 

@@ -134,7 +134,9 @@ def _read(shingling: Shingling, row: dict[str, str]) -> tuple[Classed, Record] |
         change = change_of(explained(experiment.inputs, Proposal(experiment.products[0], 1.0)))
     if part == "train" and lot % _VALID_ONE_IN == 0:
         part = "valid"
-    return Classed(row.get("class_name", row["class"]), part, change), record_of(experiment, shingling)
+    return Classed(row.get("class_name", row["class"]), part, change), record_of(
+        experiment, shingling
+    )
 
 
 @torch.inference_mode()

@@ -7,24 +7,23 @@ the product, the atoms are mapped by least change.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import torch
 from rdkit import Chem
 
-from rxndesk.chem.edits import NO_BOND, Edit, apply_edits, asks_for_a_copy
+from rxndesk.chem.edit_reading import stereo_flips
+from rxndesk.chem.edits import Edit, apply_edits, asks_for_a_copy
 from rxndesk.chem.reaction import mixture_of, molecule, without_stereo
 from rxndesk.chem.stereo import Site
+from rxndesk.models.edits.mapping import likely_edits
 from rxndesk.models.edits.model import symmetry
-from rxndesk.models.products import Mixture
 from rxndesk.models.edits.network import EditNetwork, Mixtures
 from rxndesk.models.edits.search import search
-from rxndesk.models.graphs import join_graphs, species_graph
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.graphs import join_graphs, species_graph
+from rxndesk.models.products import Mixture
 from rxndesk.prediction.case import atom_count
 from rxndesk.progress import Progress, Step
-from rxndesk.chem.edit_reading import stereo_flips
-from rxndesk.models.edits.mapping import likely_edits
 
 _WIDE_BEAM, _WIDE_MAPPING = 24, 400
 _MOST_REBUILT = 40

@@ -7,8 +7,9 @@ from math import ceil
 
 import numpy as np
 
-from rxndesk.models.readish.distribution import COVERAGE, tail_beyond
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.readish.distribution import COVERAGE, tail_beyond
+from rxndesk.models.readish.features import Features, featurise
 from rxndesk.models.readish.model import (
     Memory,
     Standing,
@@ -24,7 +25,6 @@ from training import loop
 from training.finetune.data import Row
 from training.finetune.holdout import Split, try_split
 from training.finetune.meter import Meter
-from rxndesk.models.readish.features import Features, featurise
 from training.runs import mean_loss
 from training.yields.train import yield_course
 

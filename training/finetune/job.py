@@ -8,13 +8,16 @@ from datetime import UTC, datetime
 import torch
 
 from rxndesk.errors import InputError
+from rxndesk.models import both
 from rxndesk.models.device import choose_device
+from rxndesk.models.edits import model as edits
 from rxndesk.models.files import ModelCard, ModelFile, find_model, load_model, save_model
-from rxndesk.models.library import SHIPPED, Library, target_of
+from rxndesk.models.library import SHIPPED, Library
 from rxndesk.models.loading import build
-from rxndesk.models.tensors import CPU
 from rxndesk.models.quick import model as quick
+from rxndesk.models.readish import model as readish
 from rxndesk.models.scope import Scope
+from rxndesk.models.tensors import CPU
 from rxndesk.models.tuning import Mode, Target, Tuning
 from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction.lineup import Lineup
@@ -27,7 +30,7 @@ from training.finetune.products import tune_products
 from training.finetune.request import Report, Request, counted
 from training.finetune.tuned import Tuned
 
-_ENOUGH_TESTED = {Mode.QUICK: 500, Mode.FULL: 60}
+_ENOUGH_TESTED = {Mode.QUICK: 500, Mode.FULL: 60, Mode.BOTH: 60}
 
 
 def finetune(request: Request, progress: Progress = silently, device: str = "auto") -> Report:
@@ -72,13 +75,13 @@ def finetune(request: Request, progress: Progress = silently, device: str = "aut
 def _base(request: Request) -> ModelFile:
     family = Target.PRODUCTS if request.target == Target.PRODUCTS else Target.YIELD
     file = load_model(find_model(request.base or SHIPPED[family]))
-    if (target_of(file.card) == Target.PRODUCTS) != (family == Target.PRODUCTS):
-        raise InputError(
-            f"“{file.name}” predicts {target_of(file.card)}, so a model of {request.target} "
-            "cannot start from it."
-        )
-    if file.card.kind == quick.KIND:
+    if file.card.kind in (quick.KIND, both.KIND):
         raise InputError(f"“{file.name}” is a quick model, which cannot be trained further.")
+    if file.card.kind != (edits.KIND if family == Target.PRODUCTS else readish.KIND):
+        raise InputError(
+            f"A model of {request.target} cannot start from “{file.name}”. "
+            f"Choose one like “{SHIPPED[family]}”."
+        )
     return file
 
 
@@ -110,4 +113,6 @@ def _tune(
     if measure in YIELDS:
         rival = Lineup().build(device).yields
     trial = Trial(rows, measure, split, base, rival, progress)
-    return trial.quick() if request.mode == Mode.QUICK else trial.full(request.effort)
+    if request.mode == Mode.QUICK:
+        return trial.quick()
+    return trial.full(request.effort, with_quick=request.mode == Mode.BOTH)

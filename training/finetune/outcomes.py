@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rxndesk.models import both
 from rxndesk.models.quick import model as quick
 from rxndesk.models.readish import model as readish
 from rxndesk.models.tuning import Finding, HoldOut, Verdict
@@ -34,15 +35,11 @@ class Trial:
     progress: Progress
 
     def quick(self) -> Tuned:
-        def fit(rows: Sequence[Row]) -> quick.QuickModel:
-            experiments, percents = [r.experiment for r in rows], [r.percent for r in rows]
-            return quick.fit_quick(self.base, self.measure, experiments, percents, self.progress)
-
-        verdict = self._judge(lambda trained, tested: self._estimate(fit(trained), tested))
-        model = fit(self.rows)
+        verdict = self._judge(lambda trained, tested: self._estimate(self._fit(trained), tested))
+        model = self._fit(self.rows)
         return Tuned(quick.KIND, model.calibration, model.to_tensors(), verdict)
 
-    def full(self, effort: float) -> Tuned:
+    def full(self, effort: float, with_quick: bool) -> Tuned:
         fitter = FullFitter(self.base, self.measure, self.split.hold_out, effort)
         fits = [*(trained for trained, _ in self.split.parts(self.rows)), self.rows]
         meter = Meter(self.progress, sum(map(fitter.steps_for, fits)))
@@ -51,12 +48,21 @@ class Trial:
         def predict(trained: Sequence[Row], tested: Sequence[Row]) -> list[YieldEstimate]:
             model = fitter.fit_to_test(trained, meter)
             fitter.learn_from_test(model, tested)
-            return self._estimate(model, tested)
+            return self._estimate(
+                both.BothModel(model, self._fit(trained)) if with_quick else model, tested
+            )
 
         verdict = self._judge(predict)
         model = fitter.fit_to_all(self.rows, meter)
         steps = fitter.steps_for(self.rows)
+        if with_quick:
+            pair = both.BothModel(model, self._fit(self.rows))
+            return Tuned(both.KIND, pair.calibration, pair.to_tensors(), verdict, steps)
         return Tuned(readish.KIND, dict(model.tails), model.to_tensors(), verdict, steps)
+
+    def _fit(self, rows: Sequence[Row]) -> "quick.QuickModel":
+        experiments, percents = [row.experiment for row in rows], [row.percent for row in rows]
+        return quick.fit_quick(self.base, self.measure, experiments, percents, self.progress)
 
     def _judge(
         self, predict: Callable[[Sequence[Row], Sequence[Row]], list[YieldEstimate]]

@@ -11,8 +11,9 @@ from torch import Tensor
 from rxndesk.chem.reaction import without_stereo
 from rxndesk.models.edits.model import KIND, EditModel
 from rxndesk.models.edits.network import EditNetwork
-from rxndesk.models.products import Mixture, ProductModel
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.products import Mixture, ProductModel
+from rxndesk.models.tensors import device_of, moved
 from rxndesk.models.tuning import Finding, Score, Verdict
 from rxndesk.progress import Progress, Step
 from training import loop
@@ -25,7 +26,6 @@ from training.finetune.meter import Meter
 from training.finetune.rehearsal import made_up_mixtures
 from training.finetune.tuned import Tuned
 from training.finetune.verdict import beats
-from rxndesk.models.tensors import device_of, moved
 from training.ragged import Record
 
 _EPOCHS, _FEWEST_STEPS, _MOST_STEPS = 6, 60, 600

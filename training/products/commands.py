@@ -58,7 +58,9 @@ def prepare(files: Sequence[Path], valid: Path | None, folder: Path, workers: in
 @click.option("--sure", default=0.9, show_default=True, help="Where that model answers alone.")
 @data_option
 @device_option
-def calibrate(path: Path, beside: Path | None, sure: float, data: Path, device: torch.device) -> None:
+def calibrate(
+    path: Path, beside: Path | None, sure: float, data: Path, device: torch.device
+) -> None:
     """Fit a model's confidence on mit_valid, and write that and its scores into its card."""
     file = load_model(path)
     model = replace(_bare(build(file, device)), calibration=Calibration())
@@ -74,7 +76,9 @@ def calibrate(path: Path, beside: Path | None, sure: float, data: Path, device: 
         both = CombinedModel(build(load_model(beside), device), lambda: model, Blend(sure))
         answers = both.edits.propose(mixtures)
         opinions = both.opinions(mixtures, answers)
-        blend = fitting.fit_blend(sure, [(questions[r], answers[r], o) for r, o in opinions.items()])
+        blend = fitting.fit_blend(
+            sure, [(questions[r], answers[r], o) for r, o in opinions.items()]
+        )
         for row, opinion in opinions.items():
             answers[row] = blend.apply(answers[row], opinion)
         fitted[BLEND] = asdict(blend)
@@ -125,7 +129,11 @@ def _bare(model: Any) -> Any:
 
 
 def _attempts(
-    paths: Sequence[Path], device: torch.device, with_stereo: bool, separated: bool, texts: list[str]
+    paths: Sequence[Path],
+    device: torch.device,
+    with_stereo: bool,
+    separated: bool,
+    texts: list[str],
 ) -> list[Attempt]:
     model = _bare(build(load_model(paths[0]), device))
     questions = [evaluate.question_of(text, with_stereo) for text in texts]

@@ -40,4 +40,6 @@ def prepare(data: Path, folder: Path, workers: int, preset: str, rows: int | Non
 def pretrain(training: Training, preset: str) -> None:
     """Train or resume, and write FOLDER/pretrained.safetensors."""
     parent = training.start_from
-    pretraining.pretrain(load_network(parent, CPU) if parent else Readish(PRESETS[preset]), training)
+    pretraining.pretrain(
+        load_network(parent, CPU) if parent else Readish(PRESETS[preset]), training
+    )

@@ -48,13 +48,18 @@ def record_of(experiment: Experiment, shingling: Shingling, flat_share: float = 
 
 
 def prepare_examples(
-    raws: Sequence[Raw], read: Callable[[Raw], tuple[Row, Record] | None], folder: Path, workers: int
+    raws: Sequence[Raw],
+    read: Callable[[Raw], tuple[Row, Record] | None],
+    folder: Path,
+    workers: int,
 ) -> None:
     """`read` gives None for a row to leave out."""
     write_shards(partial(_write, read), raws, folder / "*.safetensors", _SHARD_ROWS, workers)
 
 
-def _write(read: Callable[[Raw], tuple[Row, Record] | None], raws: Sequence[Raw], path: Path) -> None:
+def _write(
+    read: Callable[[Raw], tuple[Row, Record] | None], raws: Sequence[Raw], path: Path
+) -> None:
     if found := [one for one in map(read, raws) if one]:
         path.with_suffix(".json").write_bytes(msgspec.json.encode([row for row, _ in found]))
         save_records(path, [record for _, record in found])

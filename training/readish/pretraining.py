@@ -67,7 +67,15 @@ def pretrain(network: Readish, training: Training, usual: Schedule = SCHEDULE) -
     weights = (np.arange(len(targets)) >= len(valid)).astype(np.float32)
     size = training.batch_size or ROWS_PER_BATCH
     course = course_of(
-        network, examples.features, examples.sizes, weights, targets, loss, size, 0, training.loaders
+        network,
+        examples.features,
+        examples.sizes,
+        weights,
+        targets,
+        loss,
+        size,
+        0,
+        training.loaders,
     )
     validate = partial(runs.mean_loss, network, course, valid)
     ending = runs.train(network, course, training.schedule(usual), training.run(NAME), validate)
@@ -114,7 +122,9 @@ def _products(texts: list[str]) -> set[int]:
     found = set()
     for text in texts:
         try:
-            found.add(species_hash(experiment_in(f"O>>{text.rpartition('>')[2].split()[0]}").products[0]))
+            found.add(
+                species_hash(experiment_in(f"O>>{text.rpartition('>')[2].split()[0]}").products[0])
+            )
         except InputError:
             continue
     return found

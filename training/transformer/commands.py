@@ -32,7 +32,9 @@ def transformer() -> None:
 @click.option("--copies", type=click.IntRange(1), default=6, show_default=True)
 @click.option("--canonical", is_flag=True, help="Write products as the paper does.")
 @click.option("--like", callback=model_file, help="Spell as this model does, to train it further.")
-def prepare(folder: Path, workers: int, copies: int, canonical: bool, like: ModelFile | None) -> None:
+def prepare(
+    folder: Path, workers: int, copies: int, canonical: bool, like: ModelFile | None
+) -> None:
     """Tokenise the lessons: once as canonical SMILES, and then as random ones."""
     from training.transformer import examples
 
@@ -58,7 +60,10 @@ def ensemble(models: tuple[str, ...], output: Path) -> None:
     files = [load_model(find_model(name)) for name in models]
     first, *others = members = [Ensemble.load(file, CPU) for file in files]
     for other in others:
-        if (other.networks[0].config, Spelling.of(other)) != (first.networks[0].config, Spelling.of(first)):
+        if (other.networks[0].config, Spelling.of(other)) != (
+            first.networks[0].config,
+            Spelling.of(first),
+        ):
             raise InputError("The members of an ensemble must have one size and one spelling.")
     joined = replace(first, networks=[network for one in members for network in one.networks])
     card = replace(files[0].card, configuration=joined.configuration, calibration={}, scores={})

@@ -25,7 +25,9 @@ _SEPARATED_SHARE = 0.15
 """Of the random copies. They let one model serve both the mixed and the separated setting."""
 
 
-def prepare(folder: Path, spelling: Spelling | None, aligned: bool, copies: int, workers: int) -> None:
+def prepare(
+    folder: Path, spelling: Spelling | None, aligned: bool, copies: int, workers: int
+) -> None:
     """Write the tokenised examples. `spelling` is that of a model whose training will go on."""
     spelling = spelling or Spelling(_vocabulary(folder).tokens, aligned)
     spelling.save(folder)

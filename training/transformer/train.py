@@ -84,7 +84,9 @@ def train_transformer(training: Training, config: TransformerConfig, recipe: Rec
 
         # Rows must be alike in both lengths, or a third of each batch is padding. A mixture that
         # does nothing has no target, and sorts as if it had a usual one.
-        usual = np.where(targets > 1, targets, sources * np.resize([4, 5, 6, 7, 8], len(sources)) // 10)
+        usual = np.where(
+            targets > 1, targets, sources * np.resize([4, 5, 6, 7, 8], len(sources)) // 10
+        )
         buckets = sources // _SOURCE_BUCKET
         order = 1000 * buckets + np.where(buckets % 2, -usual, usual)
         budget = training.batch_size or recipe.tokens_per_batch

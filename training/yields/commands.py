@@ -64,7 +64,9 @@ def train(training: Training, stage: str, without: Sequence[str], preset: str) -
         scores = {"valid": evaluate.score(model, prepared, prepared.part("valid", tables))}
         data = f"{len(prepared.part('train', tables)):,} measured yields from: {', '.join(tables)}"
         lineage = training.lineage(ending.steps)
-        card = ModelCard(KIND, asdict(network.config), dict(model.tails), data, scores=scores, **lineage)
+        card = ModelCard(
+            KIND, asdict(network.config), dict(model.tails), data, scores=scores, **lineage
+        )
         save_model(training.model_path(stage), card, model.to_tensors())
         print_json(scores)
 

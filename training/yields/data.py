@@ -36,7 +36,12 @@ Recorded = tuple[str, YieldKind, dict[str, str]]
 """A table's name and kind, and one of its rows."""
 
 _FEWEST_PRODUCTS_TO_HOLD_OUT = 10
-_MOLES = {"substrate_1": "halide_mol", "substrate_2": "amine_mol", "ligand": "ligand_mol", "base": "base_mol"}
+_MOLES = {
+    "substrate_1": "halide_mol",
+    "substrate_2": "amine_mol",
+    "ligand": "ligand_mol",
+    "base": "base_mol",
+}
 """The columns of amounts, which `az_eln` alone has."""
 
 

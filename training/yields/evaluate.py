@@ -48,7 +48,9 @@ def calibrated(network: Readish, prepared: Prepared, tables: Collection[str]) ->
         for standing in Standing:
             own = found[kind, standing]
             is_enough = len(own) >= _FEWEST_ROWS
-            tail = np.quantile(own, 1 - COVERAGE, method="lower") if is_enough else (1 - COVERAGE) / 2
+            tail = (
+                np.quantile(own, 1 - COVERAGE, method="lower") if is_enough else (1 - COVERAGE) / 2
+            )
             tails[calibration_group(kind, standing)] = float(tail)
     return replace(model, tails=tails)
 

@@ -89,7 +89,9 @@ def yield_course(
     histograms = target_histograms(np.array([percent for _, percent in results]))
     targets = np.column_stack([heads, histograms]).astype(np.float32)
     hidden = _HIDDEN_CONDITIONS_SHARE
-    return course_of(network, features, sizes, weights, targets, _loss, rows_per_batch, hidden, workers)
+    return course_of(
+        network, features, sizes, weights, targets, _loss, rows_per_batch, hidden, workers
+    )
 
 
 def _loss(outputs: Tensor, targets: Tensor) -> Tensor:

@@ -79,6 +79,11 @@ class EditModel:
             results[mixture] = replace(proposals, caveat=self._caveat(mixture))
         return [results[mixture] for mixture in mixtures]
 
+    def score(self, mixture: Mixture, product: str) -> float:
+        """It has a probability only for the products that its search finds."""
+        wanted, found = without_stereo(product), self.propose([mixture])[0].products
+        return sum(one.confidence for one in found if without_stereo(one.smiles) == wanted)
+
     def _caveat(self, mixture: Mixture) -> str:
         present = {n for smiles in mixture for n in species_graph(smiles).atoms[:, 0].tolist()}
         if not (new := sorted(present - (self.elements or present))):

@@ -9,12 +9,12 @@ import msgspec
 import torch
 from torch import Tensor
 
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.files import ModelFile
 from rxndesk.models.quick.kernel import FITTING_STEPS, Kernel, first_guess, fit_kernel
 from rxndesk.models.quick.points import Points, common_species, points_of
 from rxndesk.models.quick.process import Process, regions_of
 from rxndesk.models.readish.distribution import COVERAGE
-from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.model import YieldModel, experiment_hashes, species_hash
 from rxndesk.models.scope import reaction_key
 from rxndesk.models.yields import YieldEstimate, YieldKind

@@ -13,8 +13,8 @@ from torch import Tensor
 
 from rxndesk.chem.reaction import molecule
 from rxndesk.chem.shingles import molecule_shingles
-from rxndesk.models.readish.distribution import CENTRES
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.readish.distribution import CENTRES
 from rxndesk.models.readish.model import YieldModel, head_of, species_hash
 from rxndesk.models.yields import YieldKind
 

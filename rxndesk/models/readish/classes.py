@@ -45,7 +45,9 @@ class ClassModel:
     @torch.inference_mode()
     def name(self, inputs: tuple[str, ...], product: Proposal) -> str:
         features = featurise(Experiment(inputs, (product.smiles,)), self.network.config.shingling)
-        chance, best = self.network.head(self.network(Reactions.of([features])))[0].softmax(0).max(0)
+        chance, best = (
+            self.network.head(self.network(Reactions.of([features])))[0].softmax(0).max(0)
+        )
         return self.name_for(int(best), float(chance), change_of(product))
 
     def name_for(self, best: int, chance: float, change: str) -> str:

@@ -87,11 +87,15 @@ def featurise(experiment: Experiment, shingling: Shingling, flat: bool = False) 
         graph.atoms.astype(np.int8),
         graph.bonds.astype(np.int16),
         np.concatenate([part.coordinates for part in parts]),
-        np.column_stack([sides, np.concatenate([p.tokens for p in parts]), owners]).astype(np.int16),
+        np.column_stack([sides, np.concatenate([p.tokens for p in parts]), owners]).astype(
+            np.int16
+        ),
         np.concatenate([part.centres for part in parts]),
         np.concatenate([part.fingerprints for part in parts]),
         amounts.clip(-3, 1.5)[owners] / 2,
-        np.concatenate([p.members + s for p, s in zip(parts, starts, strict=True)]).astype(np.int16),
+        np.concatenate([p.members + s for p, s in zip(parts, starts, strict=True)]).astype(
+            np.int16
+        ),
         np.concatenate([part.shares for part in parts]),
         experiment.conditions,
     )

@@ -12,10 +12,10 @@ import torch
 from torch import Tensor
 
 from rxndesk.chem.reaction import without_stereo
-from rxndesk.models.files import ModelFile
-from rxndesk.models.readish.distribution import CENTRES, Floats, summarise
 from rxndesk.models.experiment import Experiment
+from rxndesk.models.files import ModelFile
 from rxndesk.models.readish.batch import Reactions
+from rxndesk.models.readish.distribution import CENTRES, Floats, summarise
 from rxndesk.models.readish.features import featurise
 from rxndesk.models.readish.file import load_network
 from rxndesk.models.readish.network import Readish

@@ -46,7 +46,9 @@ class ReadishConfig:
 
 PRESETS = {
     "desk": ReadishConfig(),
-    "paper": ReadishConfig(0, 512, 64, 2048, 4, 128, shingling=Shingling("difference", 3, 100, 280, False)),
+    "paper": ReadishConfig(
+        0, 512, 64, 2048, 4, 128, shingling=Shingling("difference", 3, 100, 280, False)
+    ),
 }
 
 
@@ -103,7 +105,10 @@ class PairBias(nn.Module):
 
     def forward(self, reactions: Reactions) -> Tensor:
         """[B, H, 1 + T, 1 + T]. The summary token comes first, and has no bias."""
-        by_distance, by_structure = self.uses[0] * self.geometric(), self.uses[1] * self.structural()
+        by_distance, by_structure = (
+            self.uses[0] * self.geometric(),
+            self.uses[1] * self.structural(),
+        )
         table = (by_distance[:, :, None] + by_structure[:, None]).flatten(0, 2)
         owners = reactions.tokens[..., 3]
         distances = distance_steps(reactions.centres, _SHINGLE_STEP, _SHINGLE_STEPS)

@@ -90,7 +90,9 @@ def search(
     finished = torch.full((size, width, longest), PADDING, device=device)
     no_reaction = torch.zeros(size, device=device)
     for length in range(longest):
-        ancestors = torch.cat([ancestors, (EXCLUDED * (1 - itself)).expand(len(sources), -1, -1)], 2)
+        ancestors = torch.cat(
+            [ancestors, (EXCLUDED * (1 - itself)).expand(len(sources), -1, -1)], 2
+        )
         choices = mean_probability([d.step(history[..., -1], ancestors[:, None]) for d in decoders])
         if length == 0:
             no_reaction = choices[:, 0, END].exp()

@@ -78,7 +78,7 @@ class LibraryPage(QWidget):
         self.verdict.setVisible(tuning is not None)
         if tuning:
             self.verdict.show_tuning(tuning)
-        self.activate.setEnabled(bool(entry.card) and not (entry.active or entry.is_no_better))
+        self.activate.setEnabled(bool(entry.target) and not (entry.active or entry.is_no_better))
         self.roll_back.setEnabled(entry.can_roll_back)
         self.export.setEnabled(bool(entry.card))
         self.remove.setEnabled(not (entry.shipped or entry.active))

@@ -20,6 +20,7 @@ _HOLD_OUTS = {
 _MODES = {
     Mode.QUICK: "Quick: adapt the model, in seconds",
     Mode.FULL: "Full: train the network, in minutes",
+    Mode.BOTH: "Both: average the two, in minutes",
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from rxndesk.prediction.wording import track_record
 from rxndesk.service.messages import Shown
 from rxndesk.ui.parts import STRETCH, Card, Message, across, button, down, label
 from rxndesk.ui.predict.product_list import ProductList
@@ -21,6 +22,7 @@ class Results(QWidget):
         self.selection: Selection | None = None
         self.warnings = Message("warning")
         self.scheme, self.yields, self.products = SchemeCard(), YieldCard(), ProductList()
+        self.track_record = Message("muted")
         self.scheme.radius_chosen.connect(self.set_radius)
         self.products.currentRowChanged.connect(self._choose)
         self.next_step = button(
@@ -31,7 +33,7 @@ class Results(QWidget):
         header = across(
             label("Products", "heading"), label("by confidence", "muted"), STRETCH, self.next_step
         )
-        side.setLayout(down(header, (self.products, 1), margin=12))
+        side.setLayout(down(header, (self.products, 1), self.track_record, margin=12))
         self.setLayout(
             across((down(self.warnings, (self.scheme, 1), self.yields, gap=10), 1), side, gap=10)
         )
@@ -56,4 +58,6 @@ class Results(QWidget):
         self.selection = selection
         self.scheme.show_selection(selection)
         self.yields.show_selection(selection)
-        self.next_step.setEnabled(selection.option is not None)
+        option = selection.option
+        self.track_record.say(track_record(option.candidate.confidence) if option else "")
+        self.next_step.setEnabled(option is not None)

@@ -20,7 +20,7 @@ class SchemeCard(Card):
         super().__init__()
         self._selection: Selection | None = None
         self.view = SchemeView()
-        self.sentence = label(style="muted")
+        self.heading, self.sentence = label(style="heading"), label(style="muted")
         self.sentence.setMinimumWidth(1)
         self.lost, self.gained = Gallery("lost"), Gallery("gained")
         self.lost.pointed.connect(self._draw)
@@ -43,7 +43,7 @@ class SchemeCard(Card):
             swatch.setFixedSize(10, 10)
             swatch.setStyleSheet(f"background: {colour}; border-radius: 5px")
             strips.append((down(across(swatch, (count, 1), gap=6), gallery, gap=4), 1))
-        header = across(label("What changes", "heading"), (self.sentence, 1), radii, gap=12)
+        header = across(self.heading, (self.sentence, 1), radii, gap=12)
         self._galleries = QWidget()
         self._galleries.setLayout(across(*strips, gap=16))
         self.setLayout(down(header, (self.view, 1), self._galleries, gap=4, margin=12))
@@ -54,6 +54,7 @@ class SchemeCard(Card):
         self._selection = selection
         picture, option = selection.picture, selection.option
         self.radii.button(selection.radius).setChecked(True)
+        self.heading.setText((option and option.candidate.reaction_class) or "What changes")
         self.sentence.setText(option.candidate.change if option else "")
         self.lost.show_changes(selection.within_radius(picture.difference.lost), picture.reactants)
         self.gained.show_changes(

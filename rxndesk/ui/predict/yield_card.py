@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from rxndesk.prediction.wording import KIND_NAMES, interval_text
 from rxndesk.ui.parts import Card, across, down, label
+from rxndesk.ui.predict.push_strip import PushStrip
 from rxndesk.ui.predict.selection import Selection
 
 if TYPE_CHECKING:
@@ -26,7 +28,15 @@ class YieldCard(Card):
         self.heading.setMinimumWidth(190)
         words = down(self.heading, self.figure, self.detail, gap=0)
         self._beside = down(self.basis, gap=2)
-        self.setLayout(across(words, (self._beside, 1), gap=16, margin=12))
+        self.pushes, self._moves = PushStrip(), QWidget()
+        about = label(
+            "What moves it, in points. These are the model's leanings, not causes.", "muted", True
+        )
+        about.setFixedWidth(190)
+        self._moves.setLayout(across(about, (self.pushes, 1), gap=16))
+        self.setLayout(
+            down(across(words, (self._beside, 1), gap=16), self._moves, gap=6, margin=12)
+        )
         # pyqtgraph would take a quarter of the start-up, so it loads behind the open window.
         self._loader = threading.Thread(target=_import_pyqtgraph)
         QTimer.singleShot(_PAUSE_MS, self, self._prepare_plot)
@@ -43,6 +53,8 @@ class YieldCard(Card):
         option = selection.option
         estimate = option.candidate.yield_estimate if option else None
         self.plot.setVisible(estimate is not None)
+        self.pushes.show_things(option.pushes if option else ())
+        self._moves.setVisible(bool(self.pushes.things))
         if option is None or estimate is None:
             self.heading.setText("Yield")
             self.figure.setText("–")

@@ -97,7 +97,11 @@ class Bench:
     def process(self, task: Task) -> Predictions:
         """The app's quick mode, with the targets stretched to its scale of 0 to 100."""
         truth, train = targets(self.data, task.table.name), task.rows(self.data, "train")
-        every, low, span = experiments(self.data, task.table.name), truth[train].min(), np.ptp(truth[train])
+        every, low, span = (
+            experiments(self.data, task.table.name),
+            truth[train].min(),
+            np.ptp(truth[train]),
+        )
         percents = (100 * (truth[train] - low) / span).tolist()
         model = fit_quick(_base(self.patents), YieldKind.ASSAY, [every[r] for r in train], percents)
         estimates = model.estimate([every[row] for row in task.rows(self.data, "test")])
@@ -112,9 +116,13 @@ class Bench:
         train = np.setdiff1d(task.rows(self.data, "train"), valid)
         settings = {"learning_rate": 0.1, "max_depth": 12, "min_child_weight": 6, "subsample": 0.8}
         bits = bits[:, bits[task.rows(self.data, "train")].std(0) > 0]
-        trial = XGBRegressor(n_estimators=2000, early_stopping_rounds=20, colsample_bytree=0.6, **settings)
+        trial = XGBRegressor(
+            n_estimators=2000, early_stopping_rounds=20, colsample_bytree=0.6, **settings
+        )
         trial.fit(bits[train], truth[train], eval_set=[(bits[valid], truth[valid])], verbose=False)
-        final = XGBRegressor(n_estimators=trial.best_iteration + 1, colsample_bytree=0.6, **settings)
+        final = XGBRegressor(
+            n_estimators=trial.best_iteration + 1, colsample_bytree=0.6, **settings
+        )
         train = task.rows(self.data, "train")
         predicted = final.fit(bits[train], truth[train]).predict(bits[task.rows(self.data, "test")])
         return np.clip(predicted, truth[train].min(), truth[train].max())

@@ -66,7 +66,9 @@ def tables(data: Path, folder: Path) -> Iterator[str]:
             if own := [one for one in tasks_of(table) if one.split.rstrip("_0123456789") == split]:
                 cells = [cell([[Job(t, m) for m in ms] for t in own]) for ms in _COLUMNS.values()]
                 paper = {"random": table.at_random, "oos": table.out_of_sample}.get(split)
-                yield _line([table.name, split, str(len(own)), *cells, _text(paper) if paper else "–"])
+                yield _line(
+                    [table.name, split, str(len(own)), *cells, _text(paper) if paper else "–"]
+                )
     yield ""
     yield from _heading([f"Ablation on {_ABLATED.name}", f"Mean of {_ABLATION_SEEDS} seeds"])
     for name in ABLATIONS:
