@@ -139,3 +139,13 @@ def readish(
     bench = Bench(data, find_model(pretrained), find_model(patents), device)
     report.run(bench, folder, methods or report.METHODS, workers)
     click.echo("\n".join(report.tables(data, folder)))
+
+
+@benchmark.command()
+@device_option
+@click.option("--rows", type=click.IntRange(1), help="Only the first rows of the bench suite.")
+def agreement(device: torch.device, rows: int | None) -> None:
+    """The answers on a GPU, beside those on the CPU."""
+    from training.benchmarks.agreement import agreement as compare
+
+    print_json(compare(device.type, rows))

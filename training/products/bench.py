@@ -11,11 +11,14 @@ from rxndesk.chem.parser import parse_component
 from rxndesk.prediction.predictor import Predictor
 
 
+def suite() -> list[dict[str, str]]:
+    with Path(__file__).with_name("bench_chemistry.tsv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
 def score(predictor: Predictor) -> dict[str, object]:
     """A hit is a confident first choice with the right stereochemistry."""
-    with Path(__file__).with_name("bench_chemistry.tsv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    misses = {}
+    rows, misses = suite(), {}
     for row in rows:
         answer = predictor.predict(row["reactants"], row["conditions"]).answer
         if answer is None or answer.smiles != parse_component(row["product"]).smiles:
