@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 from rxndesk.chem.conditions import Conditions, Item, Kind
 from rxndesk.chem.reaction import Reaction
 from rxndesk.models.yields import YIELDS, YieldKind
+from rxndesk.prediction.results import Prediction
+
+ARCHIVE_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,39 @@ class Failed:
 
 
 @dataclass(frozen=True)
+class ArchivedColumns:
+    """Those of `store.schema.Entry` that mean something in another log."""
+
+    created_utc: datetime
+    input_text: str
+    conditions_text: str
+    reaction_smiles: str
+    product_is_predicted: bool
+    temperature_c: float | None
+    time_h: float | None
+    experiment_id: str | None
+    project: str | None
+    performed_on: date | None
+    notebook_page: str | None
+    notes: str | None
+    import_key: str | None
+    import_digest: str | None
+    well: str | None
+
+
+@dataclass(frozen=True)
+class Archived:
+    """A whole entry, as an export holds it. Files keep these, so a new field needs a default."""
+
+    columns: ArchivedColumns
+    measurements: tuple[Measured, ...]
+    failures: tuple[Failed, ...]
+    tags: tuple[str, ...]
+    prediction: Prediction | None
+    version: int = ARCHIVE_VERSION
+
+
+@dataclass(frozen=True)
 class Record:
     reaction: Reaction
     """Its agents include every reagent that was given by name. It may have no product."""
@@ -55,6 +91,8 @@ class Record:
     """Where it stands in its file, if it is from one."""
     entry_id: int | None = None
     """Its number in the log, if it is from there."""
+    archived: Archived | None = None
+    """If it is from one of our own exports."""
 
     def result(self, kinds: Sequence[YieldKind] = YIELDS) -> Measured | None:
         """The latest measurement of the first of these kinds that it has. None are averaged."""

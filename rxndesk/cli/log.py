@@ -15,11 +15,12 @@ def log() -> None:
 @log.command()
 @click.argument("output", metavar="OUT.csv", type=FILE)
 def export(output: Path) -> None:
-    """Write the whole log as a table."""
-    from rxndesk.jobs.export import export_log
+    """Write the whole log as CSV, or as TSV, XLSX or RDF if the name ends so."""
+    from rxndesk.jobs.export import export_entries
     from rxndesk.store.log import Log
 
-    click.echo(f"Entries written to {output}: {export_log(Log(), output):,}.", err=True)
+    count = export_entries(Log().entries(), output)
+    click.echo(f"Entries written to {output}: {count:,}.", err=True)
 
 
 @log.command("imports")

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from rxndesk.cli.backups import backup, restore
+from rxndesk.cli.doctor import doctor
 from rxndesk.cli.finetune import finetune
 from rxndesk.cli.importing import import_table
 from rxndesk.cli.log import log
@@ -15,20 +17,25 @@ from rxndesk.cli.reagents import reagents
 from rxndesk.cli.screen import screen
 from rxndesk.cli.shingles import shingles
 from rxndesk.cli.suggest import suggest
-from rxndesk.errors import RxnDeskError
+from rxndesk.faults import reason_for
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except RxnDeskError as error:
-            raise click.ClickException(str(error)) from error
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise click.ClickException(reason_for(error)) from error
 
 
 @click.group(
     cls=_Commands,
-    commands=[predict, shingles, import_table, finetune, models, screen, suggest, log, reagents],
+    commands=[
+        *(predict, shingles, import_table, finetune, models, screen, suggest, log, reagents),
+        *(backup, restore, doctor),
+    ],
     invoke_without_command=True,
 )
 @click.version_option(package_name="rxndesk")

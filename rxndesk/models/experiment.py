@@ -1,18 +1,20 @@
 """A reaction as the yield models are asked about it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rxndesk.chem.conditions import Conditions
+from rxndesk.chem.conditions import MAX_LENGTH, parse_conditions
 from rxndesk.chem.normal_form import species
 from rxndesk.chem.reaction import Component
 
 Equivalents = tuple[tuple[str, float], ...]
 
 _EQUIVALENTS_PER_UNIT = {"eq": 1.0, "mol%": 0.01}
+_DOSE = re.compile(r"(?i)\d ?(eq|mol|%)")
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,13 @@ def equivalents_of(amounts: Iterable[tuple[Component, float]]) -> Equivalents:
     return tuple(sorted(found.items()))
 
 
-def typed_equivalents(conditions: Conditions) -> Equivalents:
+def typed_equivalents(conditions: str) -> Equivalents:
     """Masses and volumes are left out, since they mean nothing without the scale."""
+    if len(conditions) > MAX_LENGTH or not _DOSE.search(conditions):
+        return ()
     return equivalents_of(
         (item.component, amount.value * _EQUIVALENTS_PER_UNIT[amount.unit])
-        for item in conditions.items
+        for item in parse_conditions(conditions).items
         for amount in item.amounts
         if item.component and amount.unit in _EQUIVALENTS_PER_UNIT
     )

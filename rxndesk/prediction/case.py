@@ -34,7 +34,7 @@ class Case:
             warnings=conditions.warnings,
         )
         self.reaction = reaction
-        self._equivalents = typed_equivalents(conditions)
+        self._equivalents = typed_equivalents(conditions.text)
         self._proposed: dict[str, Proposal] = {}
         self._yields: dict[str, YieldEstimate] = {}
         self.mixture = species(self._result.inputs)

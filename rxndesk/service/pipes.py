@@ -2,10 +2,7 @@
 
 import os
 import sys
-import traceback
 from typing import BinaryIO
-
-from rxndesk.errors import RxnDeskError
 
 
 def take_standard_output() -> BinaryIO:
@@ -13,10 +10,3 @@ def take_standard_output() -> BinaryIO:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     return replies
-
-
-def reason_for(error: Exception) -> str:
-    if isinstance(error, RxnDeskError):
-        return str(error)
-    traceback.print_exception(error)
-    return f"Something unexpected went wrong: {error!r}."

@@ -8,9 +8,10 @@ import msgspec
 
 from rxndesk.chem.conditions import parse_conditions
 from rxndesk.chem.formats import Scheme, read_bytes, read_file, read_text, write_ket
+from rxndesk.faults import reason_for
 from rxndesk.jobs.single import conditions_of, only_scheme, predict_and_log
-from rxndesk.service import messages, views
-from rxndesk.service.pipes import reason_for
+from rxndesk.service import messages, protocol, views
+from rxndesk.service.notebook import Notebook
 from rxndesk.store.log import Log
 
 if TYPE_CHECKING:
@@ -23,12 +24,13 @@ class Server:
     def __init__(self, replies: BinaryIO) -> None:
         self._replies = replies
         self._writing = threading.Lock()
+        self._notebook = Notebook()
         # Models load beside the other work, so the log and the conditions need not wait for torch.
         self._loader = ThreadPoolExecutor(1)
         self._predictor: Future[Predictor] | None = None
 
     def serve(self, requests: BinaryIO) -> None:
-        decoder = msgspec.json.Decoder(messages.Request)
+        decoder = msgspec.json.Decoder(protocol.Request)
         for line in requests:
             try:
                 reply = self._answer(decoder.decode(line))
@@ -36,7 +38,7 @@ class Server:
                 reply = messages.Refused(reason_for(error))
             self._send(reply)
 
-    def _answer(self, request: messages.Request) -> messages.Reply:
+    def _answer(self, request: protocol.Request) -> protocol.Reply:
         match request:
             case messages.Read(paths=[path]):
                 return messages.Schemes(read_file(path))
@@ -57,6 +59,8 @@ class Server:
             case messages.UseDevice(device, engine):
                 self._predictor = self._loader.submit(self._load, device, engine)
                 return messages.Done()
+            case _:
+                return self._notebook.answer(request)
 
     def _predict(self, request: messages.Predict) -> messages.Shown:
         read = only_scheme(read_text(request.text))
@@ -88,7 +92,7 @@ class Server:
         self._send(messages.DeviceNews(predictor.device, " ".join(notices)))
         return predictor
 
-    def _send(self, reply: messages.Reply) -> None:
+    def _send(self, reply: protocol.Reply) -> None:
         with self._writing:
             self._replies.write(msgspec.json.encode(reply) + b"\n")
             self._replies.flush()

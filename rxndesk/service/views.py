@@ -14,7 +14,7 @@ from rxndesk.service.messages import Chips, LogRow, Option, Shown, ShownPush
 from rxndesk.store.listing import Listed
 
 
-def shown(prediction: Prediction, entry_id: int | None) -> Shown:
+def shown(prediction: Prediction, entry_id: int | None, answer_only: bool = False) -> Shown:
     book = ReagentBook.load()
     names = {reagent.component: reagent.name for reagent in prediction.reagents}
     items = parse_conditions(prediction.conditions, book).items
@@ -43,7 +43,8 @@ def shown(prediction: Prediction, entry_id: int | None) -> Shown:
             tuple(map(pushed, estimate.pushes if estimate else ())),
         )
 
-    candidates = dict.fromkeys(filter(None, (prediction.drawn, *prediction.products)))
+    wanted = (prediction.answer,) if answer_only else (prediction.drawn, *prediction.products)
+    candidates = dict.fromkeys(filter(None, wanted))
     return Shown(prediction, entry_id, tuple(map(option, candidates)), picture(None))
 
 

@@ -8,8 +8,9 @@ from typing import BinaryIO
 
 import msgspec
 
+from rxndesk.faults import reason_for
 from rxndesk.progress import Cancelled, Step
-from rxndesk.service.pipes import reason_for, take_standard_output
+from rxndesk.service.pipes import take_standard_output
 from rxndesk.service.tasks import Cancel, Context, Failed, Finished, Progressed, Start
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,22 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from sqlalchemy.exc import DBAPIError
 
 from rxndesk.errors import RxnDeskError
+from rxndesk.files import replacing
 
-REVISION = "0001"
+REVISION = "0002"
+BACKUPS = "backups"
 
 _BUSY_SECONDS = 10
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_ADVICE = {
+    **dict.fromkeys(_DAMAGE, "It is damaged. Restore a backup, from the File menu."),
+    **dict.fromkeys(("SQLITE_FULL", "SQLITE_IOERR"), "The disk may be full. Nothing was changed."),
+    **dict.fromkeys(("SQLITE_READONLY", "SQLITE_CANTOPEN"), "Its folder may be read-only."),
+    "SQLITE_BUSY": "Another copy of RxnDesk is writing to it. Try again.",
+}
 
 
-def open_database(path: Path) -> Engine:
+def open_database(path: Path, called: str = "") -> Engine:
     url = URL.create("sqlite", database=str(path))
     engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": _BUSY_SECONDS})
     event.listen(engine, "connect", _configure)
@@ -26,8 +35,24 @@ def open_database(path: Path) -> Engine:
         with engine.connect() as connection:
             revision = _revision(connection)
         if revision != REVISION:
-            _migrate(engine, revision, path)
+            _migrate(engine, revision, path, called or f"The log {path}")
     return engine
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """In one transaction, so either may be in use."""
+    with explained(target), _connected(source) as reading, _connected(target) as written:
+        reading.backup(written)
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        with _connected(path) as connection:
+            return bool(connection.execute("PRAGMA quick_check").fetchall() == [("ok",)])
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname in _DAMAGE:
+            return False
+        raise RxnDeskError(f"The log {path} cannot be used: {error}.") from error
 
 
 def now() -> datetime:
@@ -46,13 +71,20 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (DBAPIError, sqlite3.Error) as error:
         cause = getattr(error, "orig", error)
-        raise RxnDeskError(f"The log {path} cannot be used: {cause}.") from error
+        code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+        sentence = f"The log {path} cannot be used: {cause}. {_ADVICE.get(code, '')}"
+        raise RxnDeskError(sentence.strip()) from error
+
+
+def _connected(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, _BUSY_SECONDS))
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     # The driver would run schema changes outside any transaction, so `_begin` takes over.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)
 
 
 def _begin(connection: Connection) -> None:
@@ -67,7 +99,7 @@ def _revision(connection: Connection) -> str | None:
     return revision
 
 
-def _migrate(engine: Engine, revision: str | None, path: Path) -> None:
+def _migrate(engine: Engine, revision: str | None, path: Path, called: str) -> None:
     # Alembic is slow to import, and most starts do not need it.
     from alembic import command
     from alembic.config import Config
@@ -77,9 +109,21 @@ def _migrate(engine: Engine, revision: str | None, path: Path) -> None:
     config.set_main_option("script_location", "rxndesk.store:migrations")
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     if revision not in (None, *known):
-        raise RxnDeskError(f"The log {path} is from a newer version of RxnDesk. Update to open it.")
+        raise RxnDeskError(f"{called} is from a newer version of RxnDesk. Update to open it.")
     with engine.execution_options(begin=None).connect() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     with writing(engine).begin() as connection:
+        # With the lock held, nothing can change between the copy and the migration.
+        if (revision := _revision(connection)) not in (None, REVISION):
+            _keep_a_copy(path, f"{path.stem}, revision {revision}.sqlite")
         config.attributes["connection"] = connection
         command.upgrade(config, REVISION)
+
+
+def _keep_a_copy(path: Path, name: str) -> None:
+    try:
+        (folder := path.parent / BACKUPS).mkdir(exist_ok=True)
+    except OSError as error:
+        raise RxnDeskError(f"The log {path} cannot be backed up: {error.strerror}.") from error
+    with replacing(folder / name) as draft:
+        copy_database(path, draft)

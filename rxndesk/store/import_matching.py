@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Component, Reaction
 from rxndesk.records import Record
+from rxndesk.store.archive import part_by_presence
 from rxndesk.store.schema import Entry
 
 _MOST_NAMESAKES = 20
@@ -68,7 +69,9 @@ def match(session: Session, records: Sequence[Record]) -> Matches:
     for entry in stored:
         by_digest[entry.import_digest].append(entry)
     matches, changed = Matches(), []
-    for record in records:
+    if any(record.archived for record in records):
+        matches.new, matches.duplicate = part_by_presence(session, records)
+    for record in (one for one in records if not one.archived):
         if not (same := by_digest.get(digest_of(record))):
             changed.append(record)
             continue

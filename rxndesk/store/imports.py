@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session, selectinload
 from rxndesk.errors import InputError
 from rxndesk.progress import Progress, Step
 from rxndesk.records import Record
+from rxndesk.store.archive import unarchived
 from rxndesk.store.database import now
 from rxndesk.store.import_matching import Matches, digest_of, key_of
 from rxndesk.store.listing import Counts, ListedImport
@@ -46,13 +47,18 @@ def write(
     session.flush()
     # With the write lock held, the numbers can be given out here, and rows inserted in bulk.
     first = (session.scalar(select(func.max(Entry.id))) or 0) + 1
+    typed = [record for record in matches.new if not record.archived]
     total = len(matches.new) + len(matches.updated)
-    for done, some in _in_parts(list(enumerate(matches.new, first))):
+    for done, some in _in_parts(list(enumerate(typed, first))):
         progress(Step("Writing to the log", done, total))
         common = {"created_utc": made.created_utc, "import_id": made.id}
         rows = [_columns(record) | common | {"id": number} for number, record in some]
         session.connection().execute(insert(Entry), rows)
         _add_measurements(session, some, made.id)
+    for done, whole in _in_parts([one.archived for one in matches.new if one.archived]):
+        progress(Step("Writing to the log", len(typed) + done, total))
+        session.add_all(unarchived(one, made.id) for one in whole)
+        session.flush()
     for done, some in _in_parts(list(matches.updated.items())):
         progress(Step("Writing to the log", len(matches.new) + done, total))
         _revise(session, dict(some), made.id)

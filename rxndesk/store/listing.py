@@ -28,6 +28,37 @@ class LogFilter:
 
 
 @dataclass(frozen=True)
+class Search:
+    """An entry has to meet every part that is given, and to have every word of the text."""
+
+    text: str = ""
+    substructure: str = ""
+    like: str = ""
+    """A reaction."""
+    tag: str = ""
+    measured_only: bool = False
+    within: LogFilter = LogFilter()
+
+
+@dataclass(frozen=True)
+class Writing:
+    project: str = ""
+    page: str = ""
+    performed_on: date | None = None
+    tags: tuple[str, ...] = ()
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Compared:
+    predicted_at: datetime
+    measured: float
+    predicted: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Sources:
     projects: tuple[str, ...] = ()
     imports: tuple[tuple[int, str], ...] = ()

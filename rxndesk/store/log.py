@@ -81,7 +81,7 @@ class Log:
         query = (
             select(Entry)
             .where(Entry.deleted_utc.is_(None), *where)
-            .options(selectinload(Entry.prediction), selectinload(Entry.measurements))
+            .options(*map(selectinload, (Entry.prediction, Entry.measurements, Entry.tags)))
             .order_by(Entry.id)
             .execution_options(yield_per=_ROWS_AT_ONCE)
         )
@@ -100,7 +100,7 @@ class Log:
             yield session
 
 
-def entry_of(prediction: Prediction) -> Entry:
+def stored_prediction(prediction: Prediction) -> StoredPrediction:
     answer, estimate = prediction.answer, prediction.yield_estimate
     stored = StoredPrediction(
         product_model=prediction.product_model,
@@ -112,6 +112,10 @@ def entry_of(prediction: Prediction) -> Entry:
     if estimate:
         stored.yield_percent, stored.yield_kind = estimate.percent, estimate.kind
         stored.yield_low, stored.yield_high = estimate.low, estimate.high
+    return stored
+
+
+def entry_of(prediction: Prediction) -> Entry:
     return Entry(
         created_utc=now(),
         input_text=prediction.reaction.text,
@@ -119,5 +123,5 @@ def entry_of(prediction: Prediction) -> Entry:
         reaction_smiles=prediction.scheme(None).smiles,
         temperature_c=prediction.temperature_c,
         time_h=prediction.time_h,
-        prediction=stored,
+        prediction=stored_prediction(prediction),
     )

@@ -16,7 +16,7 @@ from rxndesk.store.database import now
 from rxndesk.store.listing import ListedPlate
 from rxndesk.store.log import entry_of
 from rxndesk.store.records import measured_of
-from rxndesk.store.schema import Entry, Measurement, Plate, StoredPrediction
+from rxndesk.store.schema import Entry, Measurement, Plate, StoredPrediction, Tag
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class Plates:
             new = _unpredicted(prediction) if isinstance(prediction, str) else entry_of(prediction)
             if old:
                 new.measurements = [Measurement.of(measured_of(one)) for one in old.measurements]
+                new.tags = [Tag(name=tag.name) for tag in old.tags]
                 for thing in (*old.measurements, old):
                     self._session.delete(thing)
                 self._session.flush()

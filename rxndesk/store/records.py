@@ -1,5 +1,6 @@
 """Entries as the records that models learn from."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, func, or_, select
@@ -7,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Component
-from rxndesk.models.yields import YieldKind
+from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.records import Failed, Measured, Record
 from rxndesk.store.listing import LogFilter, Sources
 from rxndesk.store.schema import Entry, Import, Measurement, Plate, Revision
@@ -17,6 +18,14 @@ def measured_of(one: Measurement) -> Measured | Failed:
     if one.percent is None:
         return Failed(YieldKind(one.kind), one.raw_text)
     return Measured(YieldKind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
+
+
+def main_result(entry: Entry, kinds: Sequence[YieldKind] = YIELDS) -> Measured | None:
+    """The latest number of the first of these kinds that it has. Kinds are never averaged."""
+    found = (
+        measured_of(one) for k in kinds for one in reversed(entry.measurements) if one.kind == k
+    )
+    return next((one for one in found if isinstance(one, Measured)), None)
 
 
 def record_of(entry: Entry) -> Record:

@@ -82,6 +82,7 @@ class Entry(Base):
 
     prediction: Mapped["StoredPrediction | None"] = relationship()
     measurements: Mapped[list["Measurement"]] = relationship(order_by="Measurement.id")
+    tags: Mapped[list["Tag"]] = relationship(order_by="Tag.id", cascade="all, delete-orphan")
 
 
 class StoredPrediction(Base):
@@ -132,3 +133,21 @@ class Revision(Base):
     import_id: Mapped[int] = mapped_column(ForeignKey("imports.id"), index=True)
     entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id"), index=True)
     previous_json: Mapped[str]
+
+
+class Tag(Base):
+    __tablename__ = "tags"
+    __table_args__ = (UniqueConstraint("entry_id", "name"),)
+
+    entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id", ondelete="CASCADE"))
+    name: Mapped[str]
+
+
+class Structure(Base):
+    """An entry's fingerprints. They are made when there is time, and a trigger drops stale ones."""
+
+    __tablename__ = "structures"
+    __table_args__ = {"sqlite_autoincrement": True}  # noqa: RUF012
+
+    entry_id: Mapped[int] = mapped_column(ForeignKey("entries.id", ondelete="CASCADE"), unique=True)
+    bits: Mapped[bytes]

@@ -11,7 +11,7 @@ from rxndesk.progress import Progress, Step
 from rxndesk.tables.reading import Row, Table
 
 _RECORDS_TO_A_STEP = 100
-_WRAPPED_AT = 80
+WRAPPED_AT = 80
 _VARIATION = re.compile(r"(?i)\b(variation|var|rxd)\((\d+)\)")
 _REGISTRY_NUMBER = re.compile(r"\$RFMT[ \t]+\$R[IE]REG[ \t]+(\S+)")
 
@@ -63,7 +63,7 @@ def _variations(record: str) -> Iterator[tuple[int, dict[str, str], str]]:
 
 def _value(datum: str) -> str:
     if not datum.startswith("$MFMT"):
-        return re.sub(rf"(?m)(?<=.{{{_WRAPPED_AT - 1}}})\+\n", "", datum)
+        return re.sub(rf"(?m)(?<=.{{{WRAPPED_AT - 1}}})\+\n", "", datum)
     try:
         return build_reaction([read_structure(datum)], [], []).reactants[0].smiles
     except InputError:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rxndesk.progress import Progress, Step, silently
 from rxndesk.records import Record
+from rxndesk.tables import archive
 from rxndesk.tables.experiments import Interpreter, Outcome, Problem
 from rxndesk.tables.guessing import guess_mapping
 from rxndesk.tables.mapping import Field, Mapping, quoted, remembered
@@ -73,7 +74,11 @@ def choose_mapping(table: Table, given: Mapping | None = None) -> tuple[Mapping,
 def outcomes(table: Table, mapping: Mapping) -> Iterator[Outcome]:
     """Each experiment in turn, by a settled mapping. It is read only when asked for."""
     reader = Interpreter(mapping, Substances())
-    return map(reader.read, experiments(table, reader))
+    is_export = table.find(archive.COLUMN) is not None
+    return (
+        (is_export and archive.read_archived(table, rows[0])) or reader.read(rows)
+        for rows in experiments(table, reader)
+    )
 
 
 def experiments(table: Table, reader: Interpreter) -> list[list[Row]]:
@@ -120,7 +125,7 @@ def _take(
 ) -> None:
     """Rows with one id may be copies, or one reaction measured in two ways, or true repeats."""
     identity = record.experiment_id.casefold()
-    if identity and identity in by_id:
+    if identity and identity in by_id and not record.archived:
         place, earlier_rows = by_id[identity]
         earlier = reading.records[place]
         if [row.cells for row in rows] == [row.cells for row in earlier_rows]:

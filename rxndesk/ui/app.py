@@ -38,6 +38,7 @@ def run() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = make_application()
     window = open_window()
+    window.keeping.catch_faults()
     status = application.exec()
     window.deleteLater()
     return status

@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from rxndesk.service import messages
+from rxndesk.service import messages, protocol
 from rxndesk.ui.child import STOPPED, Child
 from rxndesk.ui.settings import BOTH
 
@@ -23,8 +24,9 @@ class Client(QObject):
     def __init__(self, device: str, engine: str = BOTH, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._device, self._engine = device, engine
+        self.is_open = True
         self._waiting: deque[tuple[OnReply, OnRefusal]] = deque()
-        self.process = Child("rxndesk.service", messages.Reply, self)
+        self.process = Child("rxndesk.service", protocol.Reply, self)
         self.process.replied.connect(self._take)
         self.process.stopped.connect(self._refuse_waiting)
 
@@ -32,7 +34,7 @@ class Client(QObject):
     def is_idle(self) -> bool:
         return not self._waiting
 
-    def ask(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
+    def ask(self, request: protocol.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
         """Exactly one of the two is called, later. A process that has died is started again."""
         if not self.process.is_running:
             self.reload_models()
@@ -53,14 +55,15 @@ class Client(QObject):
 
     def close(self) -> None:
         """Let a prediction in hand reach the log, then end the process."""
+        self.is_open = False
         self._waiting.clear()
         self.process.end(_EXIT_MS)
 
-    def _send(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
+    def _send(self, request: protocol.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
         self._waiting.append((on_reply, on_refusal))
         self.process.send(request)
 
-    def _take(self, reply: messages.Reply) -> None:
+    def _take(self, reply: protocol.Reply) -> None:
         if isinstance(reply, messages.DeviceNews):
             self.device_changed.emit(reply.device, reply.notice)
         elif isinstance(reply, messages.Refused):
@@ -79,18 +82,23 @@ class Latest:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._newest = 0
+        self._awaited: object = None
 
-    def ask(self, request: messages.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
-        self._newest = number = self._newest + 1
-        self._client.ask(
-            request,
-            lambda reply: number == self._newest and on_reply(reply),
-            lambda reason: number == self._newest and on_refusal(reason),
-        )
+    @property
+    def is_idle(self) -> bool:
+        return self._awaited is None
+
+    def ask(self, request: protocol.Request, on_reply: OnReply, on_refusal: OnRefusal) -> None:
+        def take(handle: OnReply, answer: object) -> None:
+            if self._awaited is ticket:
+                self._awaited = None
+                handle(answer)
+
+        self._awaited = ticket = object()
+        self._client.ask(request, partial(take, on_reply), partial(take, on_refusal))
 
     def forget(self) -> None:
-        self._newest += 1
+        self._awaited = None
 
 
 def _ignore(_reply: object) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFileDialog,
+    QLineEdit,
     QMenu,
     QMessageBox,
     QPlainTextEdit,
@@ -76,6 +77,7 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(18)
+        self._values: list[Any] = []
         self.offer(texts or {})
 
     @property
@@ -100,6 +102,12 @@ class Notes(QPlainTextEdit):
 
     def say(self, notes: Iterable[str]) -> None:
         self.setPlainText("\n".join(f"•  {note}" for note in notes))
+
+
+def field(name: str, hint: str = "") -> QLineEdit:
+    made = QLineEdit(placeholderText=hint)
+    made.setAccessibleName(name)
+    return made
 
 
 def titled(field: QWidget) -> QBoxLayout:
@@ -141,3 +149,11 @@ def confirm(parent: QWidget, text: str, verb: str, on_yes: Callable[[], object])
     box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: on_yes())
     box.finished.connect(box.deleteLater)
     box.open()
+
+
+def tell(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.finished.connect(box.deleteLater)
+    box.open()
+    return box

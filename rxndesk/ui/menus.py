@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from rxndesk.chem.formats import FILE_SUFFIXES
 from rxndesk.chem.shingles import MAX_RADIUS
@@ -16,7 +16,8 @@ from rxndesk.paths import data_folder
 from rxndesk.service.messages import Read
 from rxndesk.ui import settings, theme
 from rxndesk.ui.client import Client
-from rxndesk.ui.forms import add_action
+from rxndesk.ui.forms import add_action, tell
+from rxndesk.ui.keeping import Keeping
 from rxndesk.ui.navigation import WORKSPACES, Navigation
 from rxndesk.ui.predict.transfer import FORMATS, clipboard_content, save_scheme
 from rxndesk.ui.predict.workspace import PredictWorkspace
@@ -40,13 +41,14 @@ class Menus(QObject):
         navigation: Navigation,
         workspace: PredictWorkspace,
         client: Client,
+        keeping: Keeping,
     ) -> None:
         super().__init__(window)
         self._window, self._navigation, self._workspace = window, navigation, workspace
         self._need_workspace: list[QAction] = []
         self._need_results: list[QAction] = []
         bar = window.menuBar()
-        self._fill_file(bar.addMenu("&File"))
+        self._fill_file(bar.addMenu("&File"), keeping)
         self._fill_reaction(bar.addMenu("&Reaction"))
         self._fill_view(bar.addMenu("&View"))
         preferences = bar.addMenu("&Settings")
@@ -61,10 +63,13 @@ class Menus(QObject):
         navigation.switched.connect(self._enable)
         self._enable()
 
-    def _fill_file(self, menu: QMenu) -> None:
+    def _fill_file(self, menu: QMenu, keeping: Keeping) -> None:
         add_action(menu, "&New reaction", self._start_new, _Key.New)
         self._need_workspace.append(add_action(menu, "&Open…", self._open, _Key.Open))
         self._need_results.append(add_action(menu, "&Save scheme as…", self._save, _Key.Save))
+        menu.addSeparator()
+        add_action(menu, "&Back up…", keeping.back_up)
+        add_action(menu, "&Restore…", keeping.restore)
         menu.addSeparator()
         add_action(menu, "&Quit", self._window.close, "Ctrl+Q")
 
@@ -156,10 +161,7 @@ class Menus(QObject):
             f"RxnDesk {version('rxndesk')}, under the MIT licence.\n\n"
             f"Your log and reagents are in {data_folder()}."
         )
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "About RxnDesk", text, parent=self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.finished.connect(box.deleteLater)
-        box.open()
+        tell(self._window, "About RxnDesk", text)
 
 
 def _add_choices(

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rxndesk.ui.client import Client
 from rxndesk.ui.parts import button, down
+from rxndesk.ui.worker import Worker
 
 # Each is imported and built on first use, so that the window opens fast.
 WORKSPACES = {
     "Predict": "rxndesk.ui.predict.workspace:PredictWorkspace",
+    "Notebook": "rxndesk.ui.notebook.workspace:NotebookWorkspace",
     "Plates": "rxndesk.ui.plates.workspace:PlatesWorkspace",
     "Import": "rxndesk.ui.importing.workspace:ImportWorkspace",
     "Models": "rxndesk.ui.models.workspace:ModelsWorkspace",
@@ -43,3 +45,14 @@ class Navigation(QWidget):
         self.buttons[name].setChecked(True)
         self.switched.emit(name)
         return self._built[name]
+
+    def forget_all_but(self, name: str) -> None:
+        """The others are built anew when next opened. What they had not saved is dropped."""
+        for other in set(self._built) - {name}:
+            page = self._built.pop(other)
+            for worker in page.findChildren(Worker):
+                worker.close()
+            page.setEnabled(False)
+            self.pages.removeWidget(page)
+            page.deleteLater()
+        self.open(name)

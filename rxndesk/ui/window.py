@@ -10,6 +10,7 @@ from rxndesk.paths import resource
 from rxndesk.service.messages import Shown
 from rxndesk.ui import settings
 from rxndesk.ui.client import Client
+from rxndesk.ui.keeping import Keeping
 from rxndesk.ui.menus import Menus
 from rxndesk.ui.navigation import Navigation
 from rxndesk.ui.parts import STRETCH, across, down, label
@@ -20,6 +21,7 @@ from rxndesk.ui.worker import Worker
 if TYPE_CHECKING:
     from rxndesk.ui.importing.workspace import ImportWorkspace
     from rxndesk.ui.models.workspace import ModelsWorkspace
+    from rxndesk.ui.notebook.workspace import NotebookWorkspace
 
 
 class MainWindow(QMainWindow):
@@ -31,7 +33,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.navigation, self.log = Navigation(client), LogPanel(client)
         self.workspace = cast(PredictWorkspace, self.navigation.open("Predict"))
-        self.menus = Menus(self, self.navigation, self.workspace, client)
+        self.keeping = Keeping(self)
+        self.menus = Menus(self, self.navigation, self.workspace, client, self.keeping)
         self.device = QPushButton("Loading the models…")
         self.device.setObjectName("link")
         self.device.setToolTip("Choose where the models run")
@@ -49,6 +52,8 @@ class MainWindow(QMainWindow):
         self.navigation.built.connect(self._link)
         self.workspace.prediction_asked.connect(self.log.refresh)
         self.workspace.shown.connect(self._show_entry)
+        self.workspace.results.precedents.entry_wanted.connect(self._open_in_notebook)
+        self.keeping.restored.connect(self._start_afresh)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(16, 40)))
         if isinstance(geometry := settings.open_settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -85,6 +90,20 @@ class MainWindow(QMainWindow):
     def _link(self, name: str, workspace: QWidget) -> None:
         if name == "Import":
             cast("ImportWorkspace", workspace).finetune_asked.connect(self._finetune)
+        elif name == "Notebook":
+            cast("NotebookWorkspace", workspace).prediction_wanted.connect(self._reopen)
+            cast("NotebookWorkspace", workspace).log_changed.connect(self.log.refresh)
+
+    def _open_in_notebook(self, entry_id: int) -> None:
+        notebook = cast("NotebookWorkspace", self.navigation.open("Notebook"))
+        notebook.open_entry(entry_id)
+        notebook.card.result.setFocus()
+
+    def _start_afresh(self) -> None:
+        """After a restore, what the workspaces hold may no longer be in the log."""
+        self.navigation.forget_all_but("Predict")
+        self.workspace.start_new()
+        self.client.reload_models()
 
     def _finetune(self, import_id: int) -> None:
         cast("ModelsWorkspace", self.navigation.open("Models")).open_wizard(import_id)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rxndesk.chem.normal_form import main_species, species
 from rxndesk.errors import InputError
-from rxndesk.models.experiment import Experiment
+from rxndesk.models.experiment import Experiment, typed_equivalents
 from rxndesk.models.scope import reaction_key
 from rxndesk.models.tuning import Target
 from rxndesk.models.yields import YIELDS, YieldKind
@@ -131,7 +131,8 @@ def _experiment(record: Record) -> Experiment | str:
     inputs, product = species(record.reaction.inputs), main_species(record.reaction.products)
     if max(atom_count(inputs), atom_count([product])) > MAX_MODEL_ATOMS:
         return f"too large (limit {MAX_MODEL_ATOMS} atoms)"
-    return Experiment(inputs, (product,), record.temperature_c, record.time_h)
+    amounts = typed_equivalents(record.conditions)
+    return Experiment(inputs, (product,), record.temperature_c, record.time_h, amounts)
 
 
 def _outcome(record: Record, measure: YieldKind | None) -> float | str:

@@ -4,26 +4,22 @@ import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
-    QFont,
     QPageLayout,
-    QPageSize,
     QPainter,
     QPalette,
-    QPdfWriter,
     QPen,
     QTextDocument,
 )
 
-from rxndesk.files import replacing
 from rxndesk.plates.design import Design, Factor, Role, Use
 from rxndesk.plates.layout import Filled, Layout, margins
 from rxndesk.plates.wells import ROW_NAMES
+from rxndesk.ui.pdf import font, pdf_file
 
-_POINTS_AN_INCH = 72
 _HEAD, _SIDE = 86, 110
 _ROOM_FOR_NAMES = 96
 _SMALLEST = 3
@@ -31,34 +27,21 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 def write_pdf(design: Design, layout: Layout, path: Path) -> None:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    pdf = QPdfWriter(buffer)
-    pdf.setTitle(design.name)
-    pdf.setResolution(_POINTS_AN_INCH)
-    paper = QPageSize(QPageSize.PageSizeId.A4)
-    pdf.setPageLayout(
-        QPageLayout(paper, QPageLayout.Orientation.Landscape, QMarginsF(30, 30, 30, 30))
-    )
-    page, painter = QRectF(0, 0, pdf.width(), pdf.height()), QPainter(pdf)
-    for plate in range(1, design.plates + 1):
-        _paint_plate(
-            painter, page, design, plate, [w for w in layout.values() if w.well.plate == plate]
-        )
-        pdf.newPage()
-    key = QTextDocument()
-    key.setDefaultFont(_font(9))
-    key.setHtml("".join(_key(design, layout)))
-    key.setPageSize(QSizeF(page.width(), page.height()))
-    painter.setPen("black")
-    for number in range(key.pageCount()):
-        if number:
+    with pdf_file(path, design.name, QPageLayout.Orientation.Landscape) as (pdf, painter, page):
+        for plate in range(1, design.plates + 1):
+            wells = [one for one in layout.values() if one.well.plate == plate]
+            _paint_plate(painter, page, design, plate, wells)
             pdf.newPage()
-            painter.translate(0, -page.height())
-        _paint_text(painter, key, page.translated(0, number * page.height()))
-    painter.end()
-    with replacing(path) as draft:
-        draft.write_bytes(bytes(buffer.data().data()))
+        key = QTextDocument()
+        key.setDefaultFont(font(9))
+        key.setHtml("".join(_key(design, layout)))
+        key.setPageSize(QSizeF(page.width(), page.height()))
+        painter.setPen("black")
+        for number in range(key.pageCount()):
+            if number:
+                pdf.newPage()
+                painter.translate(0, -page.height())
+            _paint_text(painter, key, page.translated(0, number * page.height()))
 
 
 def _paint_text(painter: QPainter, document: QTextDocument, area: QRectF) -> None:
@@ -76,7 +59,7 @@ def _paint_plate(
     def write(area: QRectF, text: str, size: float) -> None:
         room = area.adjusted(1, 0, -1, 0)
         for fitted in range(max(round(size), _SMALLEST), _SMALLEST - 1, -1):
-            painter.setFont(_font(fitted))
+            painter.setFont(font(fitted))
             if room.contains(painter.boundingRect(room, _CENTRED, text)):
                 break
         painter.drawText(room, _CENTRED, text)
@@ -151,9 +134,3 @@ def _key(design: Design, layout: Layout) -> Iterator[str]:
             held = ", ".join(f"{name}: {level}" for name, level in filled.levels.items())
             text = f"{held}. {filled.note}" if filled.use == Use.CONTROL else filled.note
             yield f"<div><b>{design.well_name(filled.well)}</b> {html.escape(text)}</div>"
-
-
-def _font(size: int) -> QFont:
-    font = QFont()
-    font.setPixelSize(size)
-    return font

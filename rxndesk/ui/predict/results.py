@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from rxndesk.prediction.wording import track_record
 from rxndesk.service.messages import Shown
+from rxndesk.ui.client import Client
 from rxndesk.ui.parts import STRETCH, Card, Message, across, button, down, label
+from rxndesk.ui.predict.precedents import Precedents
 from rxndesk.ui.predict.product_list import ProductList
 from rxndesk.ui.predict.scheme_card import SchemeCard
 from rxndesk.ui.predict.selection import DEFAULT_RADIUS, Selection
@@ -17,7 +19,7 @@ from rxndesk.ui.predict.yield_card import YieldCard
 class Results(QWidget):
     next_step_wanted = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, client: Client) -> None:
         super().__init__()
         self.selection: Selection | None = None
         self.warnings = Message("warning")
@@ -29,13 +31,19 @@ class Results(QWidget):
             "Next step", self.next_step_wanted.emit, "small", "Start a reaction from this product"
         )
         side = Card()
-        side.setFixedWidth(320)
+        self.precedents = Precedents(client)
+        for card in (side, self.precedents):
+            card.setFixedWidth(320)
         header = across(
             label("Products", "heading"), label("by confidence", "muted"), STRETCH, self.next_step
         )
         side.setLayout(down(header, (self.products, 1), self.track_record, margin=12))
         self.setLayout(
-            across((down(self.warnings, (self.scheme, 1), self.yields, gap=10), 1), side, gap=10)
+            across(
+                (down(self.warnings, (self.scheme, 1), self.yields, gap=10), 1),
+                down((side, 5), (self.precedents, 3), gap=10),
+                gap=10,
+            )
         )
 
     def show_prediction(self, shown: Shown) -> None:
@@ -58,6 +66,7 @@ class Results(QWidget):
         self.selection = selection
         self.scheme.show_selection(selection)
         self.yields.show_selection(selection)
+        self.precedents.show_for(selection.reaction.smiles, selection.shown.entry_id)
         option = selection.option
         self.track_record.say(track_record(option.candidate.confidence) if option else "")
         self.next_step.setEnabled(option is not None)

@@ -27,7 +27,7 @@ class PredictWorkspace(QWidget):
         self._pending: Predict | None = None
         self._has_results = False
         self.inputs, self.welcome = InputCard(client), Welcome()
-        self.results, self.sketcher = Results(), Sketcher()
+        self.results, self.sketcher = Results(client), Sketcher()
         self._link = DrawingLink(client, self.inputs, self.sketcher)
         self._pages = QStackedWidget()
         for page in (self.welcome, self.results, self.sketcher):

@@ -30,7 +30,9 @@ class YieldCard(Card):
         self._beside = down(self.basis, gap=2)
         self.pushes, self._moves = PushStrip(), QWidget()
         about = label(
-            "What moves it, in points. These are the model's leanings, not causes.", "muted", True
+            "What moves it, in points. These are the model's leanings, not causes.",
+            "muted",
+            wrap=True,
         )
         about.setFixedWidth(190)
         self._moves.setLayout(across(about, (self.pushes, 1), gap=16))

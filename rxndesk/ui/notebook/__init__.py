@@ -1,0 +1,1 @@
+"""The Notebook workspace: finding entries, and writing beside them."""
