@@ -3,6 +3,7 @@
 python packaging/start.py              open the window
 python packaging/start.py test [...]   run the tests
 python packaging/start.py lint         run ruff, mypy and import-linter
+python packaging/start.py bundle       build the desktop bundle in dist/
 python packaging/start.py predict ...  or any other `rxndesk` command
 """
 
@@ -65,6 +66,9 @@ def main(arguments: list[str]) -> int:
     set_up(for_development=arguments[:1] in (["test"], ["lint"]))
     if arguments[:1] == ["test"]:
         return run("pytest", "-n", "2", "--dist", "worksteal", *arguments[1:], folder=ROOT)
+    if arguments == ["bundle"]:
+        is_ready = install("--editable", f"{ROOT}[bundle]")
+        return run("python", str(ROOT / "packaging" / "bundle.py")) if is_ready else 1
     if arguments == ["lint"]:
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return int(any([run(*check, folder=ROOT) for check in checks]))  # noqa: C419 (run them all)

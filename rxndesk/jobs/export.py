@@ -58,7 +58,7 @@ def _row(entry: Entry) -> list[Cell]:
         entry.reaction_smiles,
         entry.conditions_text,
         *((result.percent, result.kind) if result else (None, None)),
-        entry.performed_on and entry.performed_on.isoformat(),
+        str(entry.performed_on or ""),
         *(getattr(entry, name) for name in _OWN),
         ", ".join(tag.name for tag in entry.tags),
         *(round(value, 4) if isinstance(value, float) else value for value in predicted),

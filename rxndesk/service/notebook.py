@@ -95,7 +95,7 @@ def _hit(entry: Entry, likeness: float | None, book: ReagentBook) -> notes.Hit:
     about = [f"{day:%d %b %Y}", entry.project, entry.well, *(f"#{tag.name}" for tag in entry.tags)]
     return notes.Hit(
         entry.id,
-        pictured and depict(pictured.smiles),
+        depict(pictured.smiles) if pictured else None,
         _title(entry),
         entry.conditions_text or ", ".join(names),
         outcome,

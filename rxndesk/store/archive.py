@@ -41,7 +41,7 @@ def unarchived(one: Archived, import_id: int) -> Entry:
 def part_by_presence(
     session: Session, records: Sequence[Record]
 ) -> tuple[list[Record], list[Record]]:
-    """Exported records that the log lacks, and those that it has: logged then, for that reaction."""
+    """Exported records that the log lacks, and those that it has, by their time and reaction."""
     new: list[Record] = []
     present: list[Record] = []
     query = select(Entry.created_utc, Entry.reaction_smiles, Entry.well)

@@ -25,7 +25,7 @@ def sides(reaction_smiles: str, predicted: str | None) -> tuple[list[str], list[
     return [*notation.reactants, *notation.agents], list(products)
 
 
-def structures_query() -> Select[tuple[int, str, str | None]]:
+def structures_query() -> Select[int, str, str | None]:
     columns = Entry.id, Entry.reaction_smiles, StoredPrediction.product_smiles
     return select(*columns).outerjoin(StoredPrediction)
 

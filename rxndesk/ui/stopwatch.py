@@ -1,6 +1,6 @@
-"""Times the real window, for `python -m training benchmark window`.
+"""Times the real window, for `python -m training benchmark window` and `notebook`.
 
-The one argument is the time at which this process was launched.
+The one argument is the time at which this process was launched, or else `notebook`.
 """
 
 import json
@@ -8,12 +8,25 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 
 from rxndesk.ui.app import make_application, open_window
 from rxndesk.ui.window import MainWindow
 
+if TYPE_CHECKING:
+    from rxndesk.ui.notebook.workspace import NotebookWorkspace
+
+_SCROLLED_PIXELS = 20_000
+_SEARCHES = (
+    ("substructure", "c1ccncc1"),
+    ("substructure", "FC(F)(F)c1cnc(N2CCNCC2)nc1"),
+    ("substructure", "C1CC12CC21CC1"),
+    ("substructure", "[NX3;H2]c1[n;r5]cc[s,o]1"),
+    ("like", "Clc1ccc(Br)cn1.OB(O)c1cnn(C)c1>>Cn1cc(-c2ccc(Cl)nc2)cn1"),
+    ("text", "exp-4242"),
+)
 _PEPTIDE = "N" + "[C@@H](CC(C)C)C(=O)N" * 59 + "CC(=O)O.CC(=O)Cl"
 
 
@@ -83,5 +96,38 @@ def measure(launched: float) -> dict[str, float]:
     return {name: round(value, 2) for name, value in figures.items()}
 
 
+def measure_notebook() -> dict[str, float]:
+    application = make_application()
+    window = open_window()
+    _run_until(lambda: "Loading" not in window.device.text())
+    heart, start = _Heartbeat(), time.perf_counter()
+    notebook = cast("NotebookWorkspace", window.navigation.open("Notebook"))
+    _run_until(notebook.hits.count)
+    figures = {"open_s": time.perf_counter() - start}
+    _rest(window)
+    heart.take_longest_ms()
+    bar, start = notebook.hits.verticalScrollBar(), time.perf_counter()
+    while notebook.hits.has_more and bar.value() < _SCROLLED_PIXELS:
+        bar.setValue(bar.value() + 20)
+        application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    figures["scrolled_entries_a_second"] = notebook.hits.count() / (time.perf_counter() - start)
+    figures["longest_stall_while_scrolling_ms"] = heart.take_longest_ms()
+    answers: list[object] = []
+    notebook.hits.answered.connect(answers.append)
+    for way, text in _SEARCHES:
+        _rest(window)
+        notebook.bar.way.choose(way)
+        notebook.bar.text.setText(text if way == "text" else "")
+        notebook.bar.structure.setText("" if way == "text" else text)
+        answers.clear()
+        start = time.perf_counter()
+        notebook.refresh()
+        _run_until(lambda: answers and (notebook.hits.count() or not notebook.hits.has_more))
+        figures[f"{way} {text} ({notebook.count.text()}), s"] = time.perf_counter() - start
+    window.close()
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
 if __name__ == "__main__":
-    print(json.dumps(measure(float(sys.argv[1])), indent=2))
+    found = measure_notebook() if sys.argv[1] == "notebook" else measure(float(sys.argv[1]))
+    print(json.dumps(found, indent=2))

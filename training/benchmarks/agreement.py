@@ -32,4 +32,5 @@ def agreement(device: str, rows: int | None) -> dict[str, object]:
 
 
 def _named(prediction: Prediction) -> tuple[str, str] | None:
-    return prediction.answer and (prediction.answer.smiles, prediction.answer.reaction_class)
+    answer = prediction.answer
+    return (answer.smiles, answer.reaction_class) if answer else None

@@ -149,3 +149,43 @@ def agreement(device: torch.device, rows: int | None) -> None:
     from training.benchmarks.agreement import agreement as compare
 
     print_json(compare(device.type, rows))
+
+
+@benchmark.command("products")
+@data_option
+@click.option("--rows", type=click.IntRange(1), default=1000, show_default=True)
+def product_speed(data: Path, rows: int) -> None:
+    """Reactions a second through `predict --input --only products`, for each engine."""
+    from training.benchmarks.speed import time_products
+
+    print_json(time_products(data, rows))
+
+
+@benchmark.command()
+@data_option
+@click.option("--rows", type=click.IntRange(1), default=128, show_default=True)
+def beam(data: Path, rows: int) -> None:
+    """The transformer's beam search beside CTranslate2's, with the same weights."""
+    from training.benchmarks.beam import compare
+
+    print_json(compare(data, rows))
+
+
+@benchmark.command("yields")
+@data_option
+def yield_speed(data: Path) -> None:
+    """The yield model on a plate whose molecules are known, and on new reactions."""
+    from training.benchmarks.speed import time_yields
+
+    print_json(time_yields(data))
+
+
+@benchmark.command()
+@data_option
+@click.option("--rows", type=click.IntRange(100), default=100_000, show_default=True)
+@click.option("--home", type=click.Path(file_okay=False, path_type=Path), help="Keep the log here.")
+def notebook(data: Path, rows: int, home: Path | None) -> None:
+    """Opening, scrolling and searching a large log, in a real window."""
+    from training.benchmarks.notebook import time_notebook
+
+    time_notebook(data, rows, home)

@@ -13,10 +13,10 @@ from rxndesk.tables.writing import write_table
 from training.benchmarks.importing import write_eln
 from training.benchmarks.running import empty_home, measure
 from training.corpus import patent_rows, yield_rows
-from training.edits import evaluate
-from training.edits.withheld import is_withheld
 from training.finetune import verdict
 from training.finetune.data import Row
+from training.products import evaluate
+from training.products.withheld import is_withheld
 from training.yields.data import experiment_of
 
 _NAME = "benchmark"
@@ -55,9 +55,8 @@ def on_withheld_products(data: Path) -> dict[str, Any]:
         )
         result, model = _finetune(home, "--target", "products")
     models = {"before": build(load_model(find_model("edits"))), "after": model}
-    scores = {
-        k: evaluate.score(evaluate.attempt(m, data, "mit_valid", None)) for k, m in models.items()
-    }
+    questions = [evaluate.question_of(row["reaction"]) for row in patent_rows(data, "mit_valid")]
+    scores = {name: evaluate.score(evaluate.attempt(m, questions)) for name, m in models.items()}
     return result | {"mit_valid": scores}
 
 

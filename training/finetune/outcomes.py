@@ -7,6 +7,7 @@ import numpy as np
 
 from rxndesk.models import both
 from rxndesk.models.quick import model as quick
+from rxndesk.models.quick.model import QuickModel
 from rxndesk.models.readish import model as readish
 from rxndesk.models.tuning import Finding, HoldOut, Verdict
 from rxndesk.models.yields import Estimator, YieldEstimate, YieldKind
@@ -60,7 +61,7 @@ class Trial:
             return Tuned(both.KIND, pair.calibration, pair.to_tensors(), verdict, steps)
         return Tuned(readish.KIND, dict(model.tails), model.to_tensors(), verdict, steps)
 
-    def _fit(self, rows: Sequence[Row]) -> "quick.QuickModel":
+    def _fit(self, rows: Sequence[Row]) -> QuickModel:
         experiments, percents = [row.experiment for row in rows], [row.percent for row in rows]
         return quick.fit_quick(self.base, self.measure, experiments, percents, self.progress)
 

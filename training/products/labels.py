@@ -21,7 +21,7 @@ _MOST_GUESSED_EDITS = 8
 
 
 def label_reaction(text: str) -> Lesson:
-    """Without a map, the atoms are mapped by least change. A broken map mostly means a wrong row."""
+    """Without a map, atoms are mapped by least change. A broken map mostly means a wrong row."""
     notation = split_reaction(text)
     if any(map(MAP_NUMBER.search, notation.products)):
         return _from_map(notation)

@@ -17,7 +17,7 @@ Loss = Callable[[Tensor, Tensor], Tensor]
 """From outputs and targets to their summed loss."""
 
 _MIXING = 12
-"""Batches take rows from this wide a range of sizes. In a screen, equal size means equal reagents."""
+"""Batches mix rows over this range of sizes: in a screen, equal size means equal reagents."""
 
 
 class Labelled(NamedTuple):

@@ -102,7 +102,7 @@ def score(model: YieldModel, prepared: Prepared, rows: Rows, by_table: bool = Fa
 
 
 def _scores(answers: Sequence[_Answer]) -> dict[str, float]:
-    columns = {
+    columns: dict[str, list[float]] = {
         "error": [abs(one.truth - one.estimate.percent) for one in answers],
         "error_of_average": [abs(one.truth - one.average) for one in answers],
         "coverage": [100 * (one.estimate.low <= one.truth <= one.estimate.high) for one in answers],

@@ -36,15 +36,15 @@ class Reactions(NamedTuple):
 
     @classmethod
     def of(cls, reactions: Sequence[Features]) -> "Reactions":
-        columns = list(zip(*reactions, strict=True))
-        joined = Features(*map(np.concatenate, columns))
-        lengths = Features(*(np.fromiter(map(len, column), np.int64) for column in columns))
-        first_atoms = _starts(lengths.atoms)
-        present = np.arange(lengths.tokens.max()) < lengths.tokens[:, None]
+        joined = Features(*map(np.concatenate, zip(*reactions, strict=True)))
+        lengths = [(len(r.atoms), len(r.bonds), len(r.tokens), len(r.members)) for r in reactions]
+        atom_counts, bond_counts, token_counts, member_counts = np.array(lengths).T
+        first_atoms = _starts(atom_counts)
+        present = np.arange(token_counts.max()) < token_counts[:, None]
         bonds = joined.bonds.astype(np.int64)
-        bonds[:, :2] += np.repeat(first_atoms, lengths.bonds)[:, None]
+        bonds[:, :2] += np.repeat(first_atoms, bond_counts)[:, None]
         molecules, renumbered = _distinct(joined, bonds)
-        rows = np.repeat(np.arange(len(reactions)), lengths.members)
+        rows = np.repeat(np.arange(len(reactions)), member_counts)
         members = [
             joined.members[:, 0] + rows * present.shape[1],
             renumbered[joined.members[:, 1] + first_atoms[rows]],
@@ -52,7 +52,9 @@ class Reactions(NamedTuple):
         return cls(
             molecules,
             _padded(joined.tokens, present, -1),
-            *(_padded(x, present) for x in (joined.centres, joined.fingerprints, joined.amounts)),
+            _padded(joined.centres, present),
+            _padded(joined.fingerprints, present),
+            _padded(joined.amounts, present),
             integers(members),
             torch.from_numpy(joined.shares),
             torch.from_numpy(joined.conditions).view(len(reactions), -1),

@@ -119,7 +119,7 @@ class TransformerModel:
     def _scored(
         self, memories: Sequence[Memory], targets: Sequence[Sequence[list[int]]]
     ) -> Iterator[tuple[float, tuple[float, ...]]]:
-        """For each source, the chance of no reaction, and of each target given that there is one."""
+        """For each source, the chance of no reaction, and of each target if there is one."""
 
         def chances(owners: Sequence[int], sequences: Sequence[list[int]]) -> list[float]:
             rows = torch.tensor(owners, device=memories[0].present.device)

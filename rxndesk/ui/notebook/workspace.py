@@ -72,7 +72,7 @@ class NotebookWorkspace(QWidget):
         self.hits.refused.connect(self._refuse)
         self.hits.currentRowChanged.connect(self._choose)
         self.card.save_wanted.connect(self._save_then)
-        self._indexer.caught_up.connect(lambda: self._is_partial and self.refresh())
+        self._indexer.caught_up.connect(lambda: self.refresh() if self._is_partial else None)
         QShortcut(QKeySequence.StandardKey.Find, self, self.bar.text.setFocus)
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo_delete)
         QShortcut(
@@ -122,7 +122,8 @@ class NotebookWorkspace(QWidget):
         super().hideEvent(event)
 
     def _fill_actions(self) -> None:
-        more, menu = QPushButton("More", objectName="small"), QMenu(self)
+        more, menu = QPushButton("More"), QMenu(self)
+        more.setObjectName("small")
         self._reopen = add_action(menu, "Open the &prediction", self._open_prediction)
         add_action(menu, "Find &similar entries", self._find_similar)
         add_action(menu, "Save as P&DF…", self._save_pdf)

@@ -78,7 +78,7 @@ class Bench:
         def predict(network: Readish, rows: Rows) -> Predictions:
             made = summaries(network, [features[row] for row in rows])
             outputs = network.head(network.norm.weight.new_tensor(made)).detach().cpu().numpy()
-            return np.clip(mean + scale * outputs[:, 0], truth[train].min(), truth[train].max())
+            return _within(mean + scale * outputs[:, 0], truth[train])
 
         valid, most = task.validation(self.data, seed), task.table.most_steps
         looks = {round(most * (look / _LOOKS) ** 2) for look in range(2, _LOOKS + 1)}
@@ -125,7 +125,11 @@ class Bench:
         )
         train = task.rows(self.data, "train")
         predicted = final.fit(bits[train], truth[train]).predict(bits[task.rows(self.data, "test")])
-        return np.clip(predicted, truth[train].min(), truth[train].max())
+        return _within(predicted, truth[train])
+
+
+def _within(predicted: Predictions, seen: Predictions) -> Predictions:
+    return np.asarray(predicted.clip(seen.min(), seen.max()))
 
 
 @cache
