@@ -1,7 +1,6 @@
 """Build the desktop bundle for this system, in `dist/`. It needs the `bundle` extra."""
 
 import ast
-import re
 import shutil
 import sys
 import tempfile
@@ -65,8 +64,7 @@ def write_notices(scratch: Path, bundle: Path) -> None:
     found |= {path.name for path in (bundle / "_internal").iterdir()}
     owners = packages_distributions()
     distributions = {owner for name in found for owner in owners.get(name, ())} - {"rxndesk"}
-    sketcher = (ROOT / "resources" / "sketcher" / "dist").iterdir()
-    others = [file for file in sketcher if re.search("(?i)licen[cs]e|notice|legal", file.name)]
+    others = sorted((ROOT / "resources" / "sketcher").rglob("*.txt"))
     (bundle / "THIRD-PARTY-NOTICES.txt").write_text(
         notices(distributions, others), encoding="utf-8"
     )

@@ -1,17 +1,31 @@
-import msgspec
+import lzma
+from dataclasses import replace
+
+import numpy as np
 import pytest
 import torch
-from training.yields.export import export_yields
+from click.testing import CliRunner
 
 from rxndesk.models.experiment import Experiment
 from rxndesk.models.files import load_model
-from rxndesk.models.readish.model import OUTPUTS, YieldModel
+from rxndesk.models.loading import build
+from rxndesk.models.products import Proposal
 from rxndesk.models.readish.network import Readish, ReadishConfig
+from rxndesk.models.tensors import CPU
+from rxndesk.models.transformer.model import explained
 from rxndesk.models.yields import YieldKind
+from training.benchmarks.paper.tasks import TABLES, figures, tasks_of
+from training.classes.commands import classes
 from training.loop import Schedule
-from training.ragged import Records, save_records
-from training.yields.data import Measured, split
-from training.yields.train import example, train_yields
+from training.options import Training
+from training.readish import pretraining
+from training.readish.examples import Examples, prepare_examples, record_of
+from training.yields.commands import yields
+from training.yields.data import Measured, experiment_of, split
+
+SMALL = ReadishConfig(width=32, hidden=32, layers=2, bond_layers=1, space_layers=1)
+AMIDES = [f"CC(=O)Cl.{'C' * n}N>CCN(CC)CC>{'C' * n}NC(C)=O" for n in range(1, 7)]
+ETHERS = [f"Oc1ccccc1.{'C' * n}Br>[Na+].[H-]>{'C' * n}Oc1ccccc1" for n in range(1, 7)]
 
 
 def amidation(base, percent, carbons=1, table="ours"):
@@ -20,33 +34,110 @@ def amidation(base, percent, carbons=1, table="ours"):
     return Measured(table, YieldKind.ASSAY, experiment, percent)
 
 
-ROWS = [amidation("CCN(CC)CC", 90), amidation("c1ccncc1", 50), amidation("[OH-]", 10)]
-SMALL = ReadishConfig(OUTPUTS, width=32, layers=2, atom_layers=1)
+def write(path, header, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(lzma.compress("\n".join(map("\t".join, [header.split(), *rows])).encode()))
 
 
-def test_records_come_back_as_they_were_saved(tmp_path):
-    records = [example(row, SMALL.caps) for row in ROWS]
-    save_records(tmp_path / "records", records)
-    loaded = Records([tmp_path / "records"])[2]
-    assert {k: v.tolist() for k, v in loaded.items()} == {
-        k: v.tolist() for k, v in records[2].items()
-    }
+def run(group, *words):
+    result = CliRunner().invoke(group, list(map(str, words)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
 
 
-def test_the_network_memorises_a_small_set_and_its_file_remembers_the_molecules(tmp_path):
-    save_records(tmp_path / "examples.safetensors", [example(row, SMALL.caps) for row in ROWS])
-    parts = [(row, part) for row in ROWS for part in ("train", "valid")]
-    (tmp_path / "rows.json").write_bytes(msgspec.json.encode(parts))
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Public data in miniature, and a body that was pre-trained on it."""
+    folder = tmp_path_factory.mktemp("readish")
+    write(
+        folder / "patents/train.tsv.xz",
+        "reaction has_reagents",
+        [(r, "1") for r in AMIDES + ETHERS],
+    )
+    named = [(r, "1", "Amide", "train") for r in AMIDES[:-1]] + [(AMIDES[-1], "1", "Amide", "test")]
+    named += [(r, "2", "Ether", "train") for r in ETHERS]
+    write(folder / "classes/schneider_50k.tsv.xz", "reaction class class_name split", named)
+    write(folder / "classes/tpl_100.tsv.xz", "reaction class split", [(ETHERS[0], "2", "test")])
+    pretraining.prepare(folder, folder, SMALL.shingling, None, 1)
     torch.manual_seed(0)
-    network = Readish(SMALL)
-    train_yields(network, tmp_path, "yields", Schedule(120, 0.01, 0.0, 1, 5), lambda line: None)
-    export_yields(network, tmp_path, "yields", 120, None)
-    path = tmp_path / "yields.safetensors"
-    model = YieldModel.load(load_model(path), torch.device("cpu"))
-    estimates = model.estimate([row.experiment for row in ROWS])
-    assert [e.percent for e in estimates] == pytest.approx([90, 50, 10], abs=4)
-    assert all(e.known and e.kind == "assay" for e in estimates)
+    pretraining.pretrain(Readish(SMALL), Training(folder, CPU), Schedule(5, warm_up_steps=1))
+    return folder
+
+
+def test_pretraining_leaves_out_the_class_sets_test_rows_and_ships_no_head(folder):
+    assert len(Examples(folder / "pretrained", int).rows) == len(AMIDES + ETHERS) - 2
+    assert not [
+        name for name in load_model(folder / "pretrained.safetensors").tensors if "head" in name
+    ]
+
+
+def test_clusters_of_drfp_part_two_kinds_of_reaction():
+    made = [pretraining.drfp(experiment_of({"reaction": text})) for text in AMIDES[2:] + ETHERS[2:]]
+    labels = pretraining.k_means(torch.from_numpy(np.unpackbits(made, axis=1)), 2).tolist()
+    assert sorted([labels[:4], labels[4:]]) == [[0] * 4, [1] * 4]
+
+
+def test_a_class_head_names_what_it_learned_and_nothing_else(folder):
+    run(classes, "prepare", "schneider_50k", "--data", folder, "--folder", folder, "--workers", 1)
+    start = "--start-from", folder / "pretrained.safetensors", "--learning-rate", 0.03
+    run(
+        classes,
+        "train",
+        "schneider_50k",
+        "--folder",
+        folder,
+        "--steps",
+        50,
+        "--device",
+        "cpu",
+        *start,
+    )
+    model = build(load_model(folder / "schneider_50k.safetensors"))
+
+    def name(text):
+        one = experiment_of({"reaction": text})
+        return model.name(one.inputs, explained(one.inputs, Proposal(one.products[0], 1.0)))
+
+    assert list(map(name, [AMIDES[-1], ETHERS[2], "CC(=O)Cl.CCS>>CCSC(C)=O"])) == [
+        "Amide",
+        "Ether",
+        "",
+    ]
+
+
+def test_a_yield_head_learns_from_reagents_temperature_and_amounts(folder):
+    plain = amidation("[F-]", 10)
+    hot = replace(plain, experiment=replace(plain.experiment, temperature_c=120.0), percent=40)
+    more = replace(plain.experiment, equivalents=(("[F-]", 10.0),))
+    rows = [amidation("CCN(CC)CC", 90), plain, hot, replace(plain, experiment=more, percent=65)]
+    assert split(rows) == ["train"] * len(rows)
+    prepare_examples(
+        rows, lambda r: (r, record_of(r.experiment, SMALL.shingling)), folder / "yields", 1
+    )
+    start = "--start-from", folder / "pretrained.safetensors", "--learning-rate", 0.02
+    run(yields, "train", "yields", "--folder", folder, "--steps", 220, "--device", "cpu", *start)
+    estimates = build(load_model(path := folder / "yields.safetensors")).estimate(
+        [r.experiment for r in rows]
+    )
+    assert [estimates[row].percent for row in (0, 2, 3)] == pytest.approx([90, 40, 65], abs=7)
+    assert all(one.known and one.kind == "assay" for one in estimates)
     assert b"CC(=O)Cl" not in path.read_bytes()
+
+
+def test_moles_become_equivalents_of_the_limiting_substrate():
+    row = {"reaction": "CBr.CN>[K+].[OH-]>CNC", "substrate_1": "CBr", "base": "[K+].[OH-]"}
+    found = experiment_of(row | {"halide_mol": "0.002", "base_mol": "0.005"}).equivalents
+    assert dict(found) == {"CBr": 1, "[K+]": 2.5, "[OH-]": 2.5}
+
+
+def test_benchmark_figures_by_hand():
+    assert figures(np.array([0.0, 4.0]), np.array([1.0, 3.0])) == (1, 1, 0.75)
+
+
+def test_no_benchmark_validates_on_a_test_row(data_dir):
+    for task in (task for table in TABLES for task in tasks_of(table)):
+        valid = set(task.validation(data_dir, 0))
+        assert valid
+        assert valid < set(task.rows(data_dir, "train"))
 
 
 def test_the_split_holds_out_whole_products_and_keeps_repeats_together():

@@ -33,7 +33,7 @@ def time_notebook(data: Path, rows: int, kept: Path | None) -> None:
 
 
 def _fill(log: Log, data: Path, rows: int) -> None:
-    """Real reactions, with made-up ids, dates and yields. Importing them would take minutes more."""
+    """Real reactions, with made-up ids, dates and yields. An import would take minutes more."""
     reactions = filter(None, (_canonical(row["reaction"]) for row in patent_rows(data, "train")))
     with log.writing() as session:
         if session.scalar(select(func.count(Entry.id))):

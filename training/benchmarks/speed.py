@@ -21,7 +21,7 @@ _TRANSFORMER_SHARE = 5
 
 
 def time_products(data: Path, rows: int) -> dict[str, Any]:
-    """The whole command: reading, predicting, logging and writing. A one-row run gives its start."""
+    """The whole command: reading, predicting, logging and writing. One row gives its start-up."""
     texts = (row["reaction"] for row in islice(patent_rows(data, "mit_valid"), rows + 1))
     inputs = [[MAP_NUMBER.sub("]", text).rpartition(">")[0] + ">"] for text in texts]
 

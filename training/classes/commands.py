@@ -142,6 +142,8 @@ def _read(shingling: Shingling, row: dict[str, str]) -> tuple[Classed, Record] |
 @torch.inference_mode()
 def _score(model: ClassModel, examples: Examples[Classed], part: str) -> dict[str, float]:
     numbers: Rows = np.flatnonzero([row.part == part for row in examples.rows])
+    if not len(numbers):
+        return {"rows": 0}
     rows, network = [examples.rows[number] for number in numbers], model.network
     made = summaries(network, [examples.features(number) for number in numbers])
     chances, bests = network.head(network.norm.weight.new_tensor(made)).softmax(1).max(1)
