@@ -122,3 +122,13 @@ def test_a_known_screen_is_predicted_in_its_own_measure(predictor, data_dir):
     assert {estimate.kind for estimate in estimates} == {"assay"}
     pairs = [(e.percent, float(row["target"])) for e, row in zip(estimates, rows, strict=True)]
     assert np.corrcoef(np.array(pairs).T)[0, 1] > 0.6
+
+
+def test_the_interval_widens_as_a_screens_molecules_become_new(predictor, data_dir):
+    def width(text):
+        estimate = predictor.predict(text).yield_estimate
+        return estimate.high - estimate.low
+
+    known = [row["reaction"] for row in yield_rows(data_dir, "buchwald_hartwig")[::400]]
+    new = [text.replace("Cc1ccc(N", "CCCCc1ccc(N") for text in known if text.count("Cc1ccc(N") == 2]
+    assert np.mean(list(map(width, new))) > 1.5 * np.mean(list(map(width, known)))

@@ -157,3 +157,51 @@ def test_gpu_and_cpu_agree(predictor):
     assert gpu.warnings == ()
     assert gpu.answer.confidence == pytest.approx(cpu.answer.confidence, abs=1e-3)
     assert gpu.yield_estimate.percent == pytest.approx(cpu.yield_estimate.percent, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("reaction", "outcomes"),
+    [
+        (
+            "COC(=O)c1ccc([N+](=O)[O-])cc1",
+            {
+                "LiOH, THF, water": "O=C(O)c1ccc([N+](=O)[O-])cc1",
+                "H2, Pd/C, MeOH": "COC(=O)c1ccc(N)cc1",
+            },
+        ),
+        ("OCc1ccc(Cl)cc1", {"MnO2, DCM": "O=Cc1ccc(Cl)cc1", "PBr3, Et2O": "Clc1ccc(CBr)cc1"}),
+    ],
+)
+def test_reagents_decide_the_product(predictor, reaction, outcomes):
+    assert {c: predictor.predict(reaction, c).answer.smiles for c in outcomes} == outcomes
+
+
+def test_each_engine_can_be_chosen_and_the_default_has_both(predictor):
+    def models(one):
+        prediction = one.predict("CC(=O)Cl.NCc1ccccc1")
+        assert (prediction.answer.smiles, prediction.answer.partners) == (
+            "CC(=O)NCc1ccccc1",
+            (0, 1),
+        )
+        return [version.partition("@")[0] for version in prediction.product_model.split(" + ")]
+
+    assert models(predictor) == ["edits", "transformer"]
+    for engine in ("edits", "transformer"):
+        assert models(Predictor(device="cpu", engine=engine)) == [engine]
+    with pytest.raises(InputError, match="not a model for the edits engine"):
+        Predictor("transformer", engine="edits")
+
+
+def test_an_element_that_was_never_seen_is_named(predictor):
+    assert "never shown fermium" in " ".join(predictor.predict("CC(=O)Cl.CN.[Fm]").warnings)
+
+
+def test_a_reaction_is_named_only_if_it_is_of_a_known_class(predictor):
+    def name(reaction, conditions):
+        return predictor.predict(reaction, conditions).answer.reaction_class
+
+    assert name("Brc1ccc(C#N)cc1.OB(O)c1cccnc1", "Pd(PPh3)4, Na2CO3, DME").startswith(
+        "Bromo Suzuki"
+    )
+    assert name("CC(C)(C)OC(=O)N1CCC(Oc2ccccc2)CC1", "TFA, DCM") == "N-Boc deprotection"
+    assert name("C=CC(=O)OCC.Ic1ccccc1", "Pd(OAc)2, Et3N, DMF") == ""
