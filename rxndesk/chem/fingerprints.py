@@ -49,7 +49,10 @@ class Substructure:
         if len(text) > _LONGEST_QUERY:
             raise InputError(f"The substructure is too long (limit {_LONGEST_QUERY} characters).")
         is_smarts = any(mark in text for mark in "*~!,;$&")
-        self._query = (None if is_smarts else Chem.MolFromSmiles(text)) or Chem.MolFromSmarts(text)
+        mol = None if is_smarts else Chem.MolFromSmiles(text)
+        # Read as SMILES, a group such as [CH2][NH2] would be a radical, which matches nothing.
+        is_molecule = mol and not any(atom.GetNumRadicalElectrons() for atom in mol.GetAtoms())
+        self._query = mol if is_molecule else Chem.MolFromSmarts(text)
         if self._query is None or not self._query.GetNumAtoms() or " " in text:
             raise InputError(f"“{text}” is neither SMILES nor SMARTS.")
 

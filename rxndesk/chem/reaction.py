@@ -40,6 +40,9 @@ def settled_smiles(mol: Chem.Mol) -> tuple[str, list[int]] | None:
     """The canonical SMILES of an edited molecule, and its atoms in that order, if it reads back."""
     if (reread := Chem.MolFromSmiles(canonical_smiles(mol))) is None:
         return None
+    if mol.GetStereoGroups():  # CXSMILES is written from a copy, so its order is lost.
+        smiles = canonical_smiles(reread)
+        return (smiles, list(match)) if (match := mol.GetSubstructMatch(molecule(smiles))) else None
     order = written_order(mol)
     if len(order) > reread.GetNumAtoms():  # Reading has folded hydrogens into their neighbours.
         order = [index for index in order if mol.GetAtomWithIdx(index).GetAtomicNum() > 1]

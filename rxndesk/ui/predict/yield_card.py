@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from rxndesk.prediction.wording import KIND_NAMES, interval_text
-from rxndesk.ui.parts import Card, across, down, label
+from rxndesk.ui.parts import Card, across, button, down, label
 from rxndesk.ui.predict.push_strip import PushStrip
 from rxndesk.ui.predict.selection import Selection
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from rxndesk.ui.predict.interval_plot import IntervalPlot
 
 _PAUSE_MS = 200
+_TALL_SCREEN = 820
+"""On a shorter one, the scheme needs the room."""
 
 
 class YieldCard(Card):
@@ -27,7 +29,10 @@ class YieldCard(Card):
         self.detail, self.basis = label(style="muted"), label(style="muted", wrap=True)
         self.heading.setMinimumWidth(190)
         words = down(self.heading, self.figure, self.detail, gap=0)
-        self._beside = down(self.basis, gap=2)
+        self.why = button("Why?", self._show_pushes, "small", "The shingles that move the estimate")
+        self.why.setCheckable(True)
+        self.why.setChecked(self.screen().availableSize().height() >= _TALL_SCREEN)
+        self._beside = down(across((self.basis, 1), self.why), gap=2)
         self.pushes, self._moves = PushStrip(), QWidget()
         about = label(
             "What moves it, in points. These are the model's leanings, not causes.",
@@ -56,7 +61,7 @@ class YieldCard(Card):
         estimate = option.candidate.yield_estimate if option else None
         self.plot.setVisible(estimate is not None)
         self.pushes.show_things(option.pushes if option else ())
-        self._moves.setVisible(bool(self.pushes.things))
+        self._show_pushes()
         if option is None or estimate is None:
             self.heading.setText("Yield")
             self.figure.setText("–")
@@ -69,6 +74,10 @@ class YieldCard(Card):
         proviso = "Only if this is the main product. " if selection.chosen else ""
         self.basis.setText(proviso + option.yield_basis)
         self.plot.show_estimate(estimate)
+
+    def _show_pushes(self) -> None:
+        self.why.setVisible(bool(self.pushes.things))
+        self._moves.setVisible(bool(self.pushes.things) and self.why.isChecked())
 
     def _prepare_plot(self) -> None:
         if self._loader.ident is None:
