@@ -26,6 +26,21 @@ class PackedGraphs(NamedTuple):
         return cls(integers(graph.atoms), *map(integers, edges))
 
 
+class ShortTable(nn.Module):
+    """An embedding by matrix product. Indexing would be slow to train on a GPU, where all the
+    gradients queue for the same few rows.
+    """
+
+    def __init__(self, rows: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(0.3 * torch.randn(rows, width))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """[…, K] → […, width]: the sum of K different rows."""
+        chosen = self.weight.new_zeros((*rows.shape[:-1], len(self.weight)))
+        return chosen.scatter_(-1, rows, 1.0) @ self.weight
+
+
 class AtomEmbedding(nn.Module):
     """The sum of one vector for each of an atom's features."""
 
@@ -33,12 +48,13 @@ class AtomEmbedding(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.table = nn.Parameter(0.3 * torch.randn(sum(FEATURE_SIZES), width))
+        self.table = ShortTable(sum(FEATURE_SIZES), width)
         starts = torch.tensor([0, *FEATURE_SIZES[:-1]]).cumsum(0)
         self.register_buffer("starts", starts, persistent=False)
 
     def forward(self, atoms: Tensor) -> Tensor:
-        return look_up(atoms + self.starts, self.table).float()
+        embedded: Tensor = self.table(atoms + self.starts)
+        return embedded.float()
 
 
 class MessagePassing(nn.Module):
@@ -49,7 +65,7 @@ class MessagePassing(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.own = nn.Linear(width, width)
         self.message = nn.Linear(width, width, bias=False)
-        self.bond = nn.Parameter(0.3 * torch.randn(FIRST_STATE, width))
+        self.bond = ShortTable(FIRST_STATE, width)
         self.out = nn.Linear(width, width, bias=False)
         self.dropout = nn.Dropout(0)
 
@@ -57,15 +73,7 @@ class MessagePassing(nn.Module):
         """[atoms, width] → [atoms, width]"""
         normed = self.norm(x)
         sent = self.message(normed).index_select(0, graphs.sources)
-        messages = F.relu(sent + look_up(graphs.labels[:, None], self.bond))
+        messages = F.relu(sent + self.bond(graphs.labels[:, None]))
         update = self.out(F.relu(self.own(normed).index_add(0, graphs.targets, messages)))
         out: Tensor = x + self.dropout(update)
         return out
-
-
-def look_up(rows: Tensor, table: Tensor) -> Tensor:
-    """[…, K] → […, width]: the sum of K different rows of a short table.
-
-    Indexing would be slow to train on a GPU, where all the gradients queue for the same few rows.
-    """
-    return table.new_zeros((*rows.shape[:-1], len(table))).scatter_(-1, rows, 1.0) @ table

@@ -74,7 +74,7 @@ def classes() -> None:
 @workers_option
 @preset_option(default="desk")
 def prepare(which: str, data: Path, folder: Path, workers: int, preset: str) -> None:
-    """Find the shingles and conformers of a set's reactions."""
+    """Find the shingles of a set's reactions."""
     read = partial(_read, PRESETS[preset].shingling)
     prepare_examples(list(class_rows(data, which)), read, folder / which, workers)
 
@@ -135,7 +135,7 @@ def _read(shingling: Shingling, row: dict[str, str]) -> tuple[Classed, Record] |
     if part == "train" and lot % _VALID_ONE_IN == 0:
         part = "valid"
     return Classed(row.get("class_name", row["class"]), part, change), record_of(
-        experiment, shingling
+        experiment, shingling, flat_share=1
     )
 
 

@@ -10,7 +10,7 @@ import torch
 
 from rxndesk.models.files import ModelCard, ModelFile, save_model
 from rxndesk.models.readish.file import load_network
-from rxndesk.models.readish.model import KIND, OUTPUTS, YieldModel
+from rxndesk.models.readish.model import KIND, OUTPUTS, Memory, YieldModel
 from rxndesk.models.readish.network import PRESETS, Readish
 from training import cluster
 from training.options import (
@@ -60,7 +60,8 @@ def train(training: Training, stage: str, without: Sequence[str], preset: str) -
     tables = [PATENTS] if stage == PATENTS else sorted(set(prepared.tables.tolist()) - set(without))
     ending = train_yields(network, prepared, tables, training, SCHEDULES[stage], stage)
     if ending.is_finished and cluster.rank() == 0:
-        model = evaluate.calibrated(network, prepared, tables)
+        before = Memory.from_tensors(parent.tensors if parent else {})
+        model = evaluate.calibrated(network, prepared, tables, before)
         scores = {"valid": evaluate.score(model, prepared, prepared.part("valid", tables))}
         data = f"{len(prepared.part('train', tables)):,} measured yields from: {', '.join(tables)}"
         lineage = training.lineage(ending.steps)

@@ -29,11 +29,13 @@ _FEWEST_ROWS = 50
 _SMALLEST_SCREEN = 8
 
 
-def calibrated(network: Readish, prepared: Prepared, tables: Collection[str]) -> YieldModel:
+def calibrated(
+    network: Readish, prepared: Prepared, tables: Collection[str], before: Memory
+) -> YieldModel:
     """Split-conformal, with the weights rounded as a file holds them: the widest tails that leave
     90% of the validation rows inside.
     """
-    seen = defaultdict(set)
+    seen = defaultdict(set, {table: set(hashes) for table, hashes in before.tables.items()})
     for row in map(prepared.rows.__getitem__, prepared.part("train", tables)):
         seen[row.kind, row.table].update(experiment_hashes(row.experiment))
     memory = Memory({table: frozenset(hashes) for table, hashes in seen.items()})

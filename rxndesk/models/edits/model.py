@@ -63,7 +63,7 @@ class EditModel:
         network = EditNetwork(msgspec.convert(file.card.configuration, EditConfig))
         network.load_state_dict({name: file.tensors[name] for name in network.state_dict()})
         calibration = msgspec.convert(file.card.calibration, Calibration)
-        elements = msgspec.convert(file.card.configuration["elements"], frozenset[int])
+        elements = msgspec.convert(file.card.configuration.get("elements"), frozenset[int] | None)
         return cls(network.to(device).eval(), calibration, file.version, elements)
 
     def propose(self, mixtures: Sequence[Mixture]) -> list[Proposals]:

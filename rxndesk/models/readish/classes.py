@@ -44,7 +44,9 @@ class ClassModel:
 
     @torch.inference_mode()
     def name(self, inputs: tuple[str, ...], product: Proposal) -> str:
-        features = featurise(Experiment(inputs, (product.smiles,)), self.network.config.shingling)
+        """A reaction's name does not depend on shape, so its molecules are drawn flat."""
+        experiment = Experiment(inputs, (product.smiles,))
+        features = featurise(experiment, self.network.config.shingling, flat=True)
         chance, best = (
             self.network.head(self.network(Reactions.of([features])))[0].softmax(0).max(0)
         )

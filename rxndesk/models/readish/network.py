@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, look_up
+from rxndesk.models.layers import AtomEmbedding, MessagePassing, ShortTable
 from rxndesk.models.readish.attention import (
     GaussianKernels,
     InteractionBlock,
@@ -130,7 +130,7 @@ class Readish(nn.Module):
         self.config = config
         width, sizes = config.width, torch.tensor([2, WHOLE_MOLECULE + 1, MAX_COUNT + 1])
         self.atoms = AtomEncoder(config)
-        self.token_table = nn.Parameter(0.2 * torch.randn(int(sizes.sum()), width))
+        self.token_table = ShortTable(int(sizes.sum()), width)
         self.register_buffer("token_starts", sizes.cumsum(0) - sizes, persistent=False)
         self.amount = nn.Parameter(torch.zeros(width))
         self.summary = nn.Linear(4, width)  # [SSUM], which starts from the conditions
@@ -162,7 +162,7 @@ class Readish(nn.Module):
         """Equations 4 and 5: each shingle is the mean of its atoms. [B, T, D]"""
         token, atom = reactions.members
         kinds = reactions.tokens[..., :3].long().clamp(min=0) + self.token_starts
-        x = look_up(kinds, self.token_table) + reactions.amounts[..., None] * self.amount
+        x: Tensor = self.token_table(kinds) + reactions.amounts[..., None] * self.amount
         atoms = self.atoms(reactions.molecules).index_select(0, atom) * reactions.shares[:, None]
         return x.flatten(0, 1).index_add(0, token, atoms).view_as(x)
 

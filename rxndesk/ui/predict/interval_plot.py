@@ -1,24 +1,19 @@
 """An interval and its best guess, on a scale from 0 to 100%."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QWidget
 
 from rxndesk.chem.pictures.svg import blend
 from rxndesk.models.yields import YieldEstimate
 from rxndesk.ui import theme
-from rxndesk.ui.parts import down
+from rxndesk.ui.plots import Plot
 
 
-class IntervalPlot(QWidget):
+class IntervalPlot(Plot):
     def __init__(self) -> None:
-        super().__init__()
-        self.plot = pg.PlotWidget(background=None, enableMenu=False)
+        super().__init__("", "")
+        self.setAccessibleName("Yield interval")
         self.plot.setFixedHeight(52)
-        self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plot.setMouseEnabled(False, False)
         self.plot.setRange(xRange=(-3, 104), yRange=(-1, 1), padding=0)
-        self.plot.hideButtons()
         self.plot.hideAxis("left")
         self.plot.getAxis("bottom").setTicks([[(at, f"{at}%") for at in range(0, 101, 25)]])
         self._track = pg.BarGraphItem(x0=[0], x1=[100], y=[0], height=0.3)
@@ -26,20 +21,14 @@ class IntervalPlot(QWidget):
         self._marker = pg.ScatterPlotItem(size=14)
         for item in (self._track, self.interval, self._marker):
             self.plot.addItem(item)
-        self.setLayout(down(self.plot))
-        self._colour()
+        self.finish()
 
     def show_estimate(self, estimate: YieldEstimate) -> None:
         self.interval.setOpts(x0=[estimate.low], x1=[estimate.high])
         self._marker.setData([estimate.percent], [0])
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() in theme.CHANGES and self.layout():
-            self._colour()
-
-    def _colour(self) -> None:
-        colours, no_pen = theme.current(), pg.mkPen(None)
+    def colour(self, colours: theme.Theme) -> None:
+        no_pen = pg.mkPen(None)
         self._track.setOpts(brush=colours.border, pen=no_pen)
         self.interval.setOpts(brush=blend(colours.accent, colours.card, 0.45), pen=no_pen)
         self._marker.setBrush(colours.accent)
