@@ -1,4 +1,4 @@
-"""The product models that can be chosen, and the default that combines two of them."""
+"""Setting a transformer beside the edit model."""
 
 from functools import cache
 from pathlib import Path
@@ -11,8 +11,6 @@ from rxndesk.models.files import load_model, read_card
 from rxndesk.models.loading import build
 from rxndesk.models.products import ProductModel
 
-ENGINES = ("edits", "transformer")
-"""Each is the name of a shipped model, and the kind of its file."""
 BLEND = "blend"
 """The part of the transformer's calibration that says how it is combined with the edit model."""
 

@@ -7,6 +7,7 @@ from functools import cache
 import torch
 
 from rxndesk.errors import InputError
+from rxndesk.models.engines import ENGINES, TRANSFORMER, available_engines, transformer_path
 from rxndesk.models.files import ModelFile, find_model, load_model
 from rxndesk.models.library import SHIPPED, Library, target_of
 from rxndesk.models.loading import build
@@ -14,7 +15,7 @@ from rxndesk.models.products import ProductModel
 from rxndesk.models.readish.classes import ClassModel
 from rxndesk.models.scope import Scope
 from rxndesk.models.tuning import Target
-from rxndesk.prediction.engines import ENGINES, combined
+from rxndesk.prediction.engines import combined
 from rxndesk.prediction.outcomes import Outcomes, Specialist
 
 
@@ -73,11 +74,12 @@ class Lineup:
         model: ProductModel
         if own and self._engine in (None, own.card.kind):
             model = build(own, device)
-        elif self._engine:
-            model = build(load_model(find_model(self._engine)), device)
+        elif self._engine == TRANSFORMER:
+            model = build(load_model(transformer_path()), device)
         else:
-            edits = build(self._shipped[Target.PRODUCTS], device)
-            model = combined(edits, find_model("transformer"), device)
+            model = build(self._shipped[Target.PRODUCTS], device)
+            if self._engine is None and TRANSFORMER in available_engines():
+                model = combined(model, transformer_path(), device)
         return model
 
     def _specialist(self, file: ModelFile, device: torch.device) -> Specialist:

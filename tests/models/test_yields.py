@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 import torch
 
-from rxndesk.models.files import find_model, load_model
-from rxndesk.models.readish.distribution import CENTRES, summarise, tail_beyond, target_histograms
 from rxndesk.chem import conformers
 from rxndesk.models.experiment import Experiment, typed_equivalents
+from rxndesk.models.files import find_model, load_model
 from rxndesk.models.readish.batch import Reactions
+from rxndesk.models.readish.distribution import CENTRES, summarise, tail_beyond, target_histograms
 from rxndesk.models.readish.features import WHOLE_MOLECULE, Shingling, featurise
+from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.readish.network import PRESETS, Readish
 from rxndesk.models.readish.pushes import attention_slopes
-from rxndesk.models.readish.model import YieldModel
 from training.corpus import yield_rows
 
 AMIDE = Experiment(("CC(=O)Cl", "NCc1ccccc1"), ("CC(=O)NCc1ccccc1",))

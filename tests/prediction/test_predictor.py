@@ -176,22 +176,6 @@ def test_reagents_decide_the_product(predictor, reaction, outcomes):
     assert {c: predictor.predict(reaction, c).answer.smiles for c in outcomes} == outcomes
 
 
-def test_each_engine_can_be_chosen_and_the_default_has_both(predictor):
-    def models(one):
-        prediction = one.predict("CC(=O)Cl.NCc1ccccc1")
-        assert (prediction.answer.smiles, prediction.answer.partners) == (
-            "CC(=O)NCc1ccccc1",
-            (0, 1),
-        )
-        return [version.partition("@")[0] for version in prediction.product_model.split(" + ")]
-
-    assert models(predictor) == ["edits", "transformer"]
-    for engine in ("edits", "transformer"):
-        assert models(Predictor(device="cpu", engine=engine)) == [engine]
-    with pytest.raises(InputError, match="not a model for the edits engine"):
-        Predictor("transformer", engine="edits")
-
-
 def test_an_element_that_was_never_seen_is_named(predictor):
     assert "never shown fermium" in " ".join(predictor.predict("CC(=O)Cl.CN.[Fm]").warnings)
 

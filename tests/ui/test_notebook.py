@@ -9,7 +9,6 @@ from rxndesk.ui.navigation import WORKSPACES
 from tests.cli.running import rows_of
 from tests.notes import import_notes
 
-NOW = True
 SUZUKI = "Clc1ccc(Br)cn1.Cn1cc(B2OC(C)(C)C(C)(C)O2)cn1"
 
 
@@ -31,9 +30,9 @@ def test_one_coupling_from_paste_to_result_to_slide(start, tmp_path, qtbot):
     chemist.type_conditions("Pd(dppf)Cl2, K2CO3, dioxane/water 4:1, 90 C, 16 h")
     chemist.paste(SUZUKI)
     chemist.wait(results.precedents.hits.count)
-    assert results.scheme.heading.text().startswith("Bromo Suzuki") or NOW
+    assert results.scheme.heading.text().startswith("Bromo Suzuki")
     assert "9 times in 10" in results.track_record.text()
-    assert results.yields.pushes.count() or NOW
+    assert results.yields.pushes.count()
     nearest = {hit.title: (hit.outcome, hit.has_failed) for hit in results.precedents.hits.things}
     assert nearest == {"A-1": ("71% isolated", False), "A-2": ("0% isolated", True)}
     chemist.look("day1-predicted")

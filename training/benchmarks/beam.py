@@ -12,7 +12,7 @@ import torch
 from ctranslate2.specs import TransformerSpec
 from torch import nn
 
-from rxndesk.models.files import find_model, load_model
+from rxndesk.models.files import load_model
 from rxndesk.models.tensors import CPU
 from rxndesk.models.transformer.file import Ensemble
 from rxndesk.models.transformer.model import BEAM_WIDTH
@@ -26,8 +26,8 @@ from training.products.evaluate import question_of
 _BATCH, _ROUNDS = 32, 2
 
 
-def compare(data: Path, rows: int) -> dict[str, Any]:
-    ensemble = Ensemble.load(load_model(find_model("transformer")), CPU)
+def compare(data: Path, rows: int, model: Path) -> dict[str, Any]:
+    ensemble = Ensemble.load(load_model(model), CPU)
     network, vocabulary = ensemble.networks[0], ensemble.vocabulary
     questions = (
         question_of(row["reaction"]) for row in islice(patent_rows(data, "mit_valid"), rows)

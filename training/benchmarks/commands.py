@@ -164,11 +164,12 @@ def product_speed(data: Path, rows: int) -> None:
 @benchmark.command()
 @data_option
 @click.option("--rows", type=click.IntRange(1), default=128, show_default=True)
-def beam(data: Path, rows: int) -> None:
+@click.option("--model", default="transformer", show_default=True)
+def beam(data: Path, rows: int, model: str) -> None:
     """The transformer's beam search beside CTranslate2's, with the same weights."""
     from training.benchmarks.beam import compare
 
-    print_json(compare(data, rows))
+    print_json(compare(data, rows, find_model(model)))
 
 
 @benchmark.command("yields")
