@@ -63,6 +63,7 @@ class Lineup:
     def _take_named(self, file: ModelFile) -> None:
         """A model of conversion or ee that is asked for by name answers in the yield's place."""
         if (target := target_of(file.card)) is None:
+            build(file)  # which refuses a kind from a newer version
             raise InputError(f"“{file.name}” predicts neither products nor yields.")
         if target == Target.PRODUCTS and self._engine not in (None, file.card.kind):
             raise InputError(f"“{file.name}” is not a model for the {self._engine} engine.")

@@ -101,9 +101,10 @@ def _plain_page(log: Log, search: Search, start: int, count: int) -> Hits:
     with log.reading() as session:
         query = select(Entry.id).where(*conditions).order_by(Entry.id.desc()).limit(count + 1)
         numbers = session.scalars(query).all()
-        total = len(numbers)
-        if not start and total > count:
-            total = session.scalar(select(func.count(Entry.id)).where(*conditions)) or 0
+        total: int | None = len(numbers)
+        if not start and len(numbers) > count:  # Counting a text's hits would read every entry.
+            counted = select(func.count(Entry.id)).where(*conditions)
+            total = None if search.text.strip() else session.scalar(counted)
     next_start = numbers[count - 1] if len(numbers) > count else None
     return Hits([(n, None) for n in numbers[:count]], next_start, None if start else total)
 

@@ -78,8 +78,8 @@ def test_each_strategy_takes_its_own_shingles():
 
     # Lost: the acid chloride's two, and the amine's two. Gained: three about the amide.
     assert counts("difference") == [4, 3]
-    assert counts("union") == [4 + 2 + 5, 3 + 2 + 5]
-    assert counts("reactants") == [4 + 2 + 5, 0]
+    assert counts("union") == [4 + 2 + 4, 5 + 4]  # A phenyl has three, and its ring.
+    assert counts("reactants") == [4 + 2 + 4, 0]
 
 
 def test_the_paper_preset_has_a_token_for_each_occurrence():
@@ -130,5 +130,5 @@ def test_the_interval_widens_as_a_screens_molecules_become_new(predictor, data_d
         return estimate.high - estimate.low
 
     known = [row["reaction"] for row in yield_rows(data_dir, "buchwald_hartwig")[::400]]
-    new = [text.replace("Cc1ccc(N", "CCCCc1ccc(N") for text in known if text.count("Cc1ccc(N") == 2]
+    new = [f"CC(C)(C)CC(C)(C)CC(C)(C)C.{text}" for text in known]
     assert np.mean(list(map(width, new))) > 1.5 * np.mean(list(map(width, known)))
