@@ -40,7 +40,9 @@ class Notebook:
             case notes.SearchLog():
                 return self._search(log, request)
             case notes.IndexLog():
-                return notes.Indexed(structures.index_some(log, _SLICE_SECONDS))
+                return notes.Indexed(
+                    structures.index_some(log, _SLICE_SECONDS) or self._searcher.get_ready(log)
+                )
             case notes.ListFacets():
                 return notes.Facets(log.sources().projects, tuple(notebook.tags(log)))
             case notes.OpenEntry(number):

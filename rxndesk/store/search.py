@@ -19,7 +19,7 @@ from rxndesk.store.structures import Fingerprints, sides, structures_query
 LEAST_LIKENESS = 0.2
 
 _MOST_WORDS = 20
-_CHECKED_AT_ONCE = 200
+_CHECKED_AT_ONCE, _READ_AHEAD = 200, 20_000
 _SECONDS_A_PAGE = 0.3
 """After this long, a page is given as it is. A vague SMARTS may need every entry checked."""
 
@@ -50,6 +50,10 @@ class Searcher:
                 break
         total = None if search.substructure else len(numbers)
         return Hits(found, end if end < len(numbers) else None, total)
+
+    def get_ready(self, log: Log) -> int:
+        """Read a slice of the fingerprints ahead of the first search. 0 when all are read."""
+        return self._fingerprints.refresh(log, _READ_AHEAD)
 
     def matching(self, log: Log, search: Search, like: Reaction | None) -> list[int] | None:
         """All that a search by structure finds. None for one that `where` can answer."""

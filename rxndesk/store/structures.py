@@ -67,7 +67,8 @@ class Fingerprints:
         self.words: Words = np.zeros((0, WORDS), np.uint64)
         self._last = 0
 
-    def refresh(self, log: Log) -> None:
+    def refresh(self, log: Log, most: int | None = None) -> int:
+        """Read up to `most` more rows, and tell how many there were."""
         table = Structure.__table__.c
         with log.reading() as session:
             count = session.scalar(select(func.count()).where(table.id <= self._last))
@@ -75,9 +76,10 @@ class Fingerprints:
             if count != len(self.entries) or (last or b"") != self.words[-1:].tobytes():
                 self.entries, self.words, self._last = self.entries[:0], self.words[:0], 0
             query = select(table.id, table.entry_id, table.bits).where(table.id > self._last)
-            rows = session.connection().execute(query.order_by(table.id)).all()
+            rows = session.connection().execute(query.order_by(table.id).limit(most)).all()
         if rows:
             numbers, entries, bits = zip(*rows, strict=True)
             words = np.frombuffer(b"".join(bits), np.uint64).reshape(-1, WORDS)
             self.entries = np.concatenate([self.entries, entries])
             self.words, self._last = np.concatenate([self.words, words]), numbers[-1]
+        return len(rows)

@@ -104,7 +104,11 @@ def measure_notebook() -> dict[str, float]:
     notebook = cast("NotebookWorkspace", window.navigation.open("Notebook"))
     _run_until(notebook.hits.count)
     figures = {"open_s": time.perf_counter() - start}
-    _rest(window)
+    ready: list[bool] = []
+    notebook.indexer.caught_up.connect(lambda: ready.append(True))
+    notebook.indexer.wake()
+    _run_until(lambda: ready)
+    figures["fingerprints_read_s"] = time.perf_counter() - start
     heart.take_longest_ms()
     bar, start = notebook.hits.verticalScrollBar(), time.perf_counter()
     while notebook.hits.has_more and bar.value() < _SCROLLED_PIXELS:

@@ -42,7 +42,7 @@ class NotebookWorkspace(QWidget):
         self._total: int | None = None
         self._is_partial = False
         self.bar, self.hits, self.card = SearchBar(), HitList("Entries", client), EntryCard()
-        self.worker, self._indexer = Worker(self), Indexer(client, self)
+        self.worker, self.indexer = Worker(self), Indexer(client, self)
         self.count, self.error, self.done = label(style="muted"), Message("error"), Message("good")
         self.undo = button("Undo delete", self._undo_delete, "small")
         self.compare = button("Predicted against measured", self._turn_page)
@@ -72,7 +72,7 @@ class NotebookWorkspace(QWidget):
         self.hits.refused.connect(self._refuse)
         self.hits.currentRowChanged.connect(self._choose)
         self.card.save_wanted.connect(self._save_then)
-        self._indexer.caught_up.connect(lambda: self.refresh() if self._is_partial else None)
+        self.indexer.caught_up.connect(lambda: self.refresh() if self._is_partial else None)
         QShortcut(QKeySequence.StandardKey.Find, self, self.bar.text.setFocus)
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo_delete)
         QShortcut(
@@ -114,7 +114,7 @@ class NotebookWorkspace(QWidget):
         if not event.spontaneous():
             self.refresh()
             self._list_facets()
-            self._indexer.wake()
+            self.indexer.wake()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.isEnabled():
@@ -160,7 +160,7 @@ class NotebookWorkspace(QWidget):
         waiting = f"; {hits.unindexed:,} new ones are still being read" if hits.unindexed else ""
         self.count.setText(f"{total:,}{more} {'entry' if total == 1 else 'entries'}{waiting}")
         if hits.unindexed:
-            self._indexer.wake()
+            self.indexer.wake()
         if self.card.page is None and found and self._pages.is_idle:
             self._pages.ask(
                 notes.OpenEntry(self.hits.things[0].entry_id), self._show_page, self.error.say
