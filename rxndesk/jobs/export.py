@@ -30,7 +30,7 @@ _PREDICTED = {
 _OWN = ("temperature_c", "time_h", "experiment_id", "project", "notebook_page", "notes", "well")
 _COLUMNS = (
     *("entry", "logged", "reaction", "conditions", "yield", "yield_kind", "date", *_OWN, "tags"),
-    *(*_PREDICTED, archive.COLUMN),
+    *(*_PREDICTED, "input", archive.COLUMN),
 )
 _ROWS_TO_A_STEP = 200
 
@@ -62,6 +62,7 @@ def _row(entry: Entry) -> list[Cell]:
         *(getattr(entry, name) for name in _OWN),
         ", ".join(tag.name for tag in entry.tags),
         *(round(value, 4) if isinstance(value, float) else value for value in predicted),
+        entry.input_text,
         archive.cell_of(archived(entry)),
     ]
 

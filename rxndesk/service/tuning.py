@@ -70,13 +70,13 @@ class Inspect(Task[Survey], frozen=True):
 
     def run(self, context: Context) -> Survey:
         from training.finetune.data import FEWEST_REACTIONS, read_data
-        from training.finetune.holdout import Split, try_split
+        from training.finetune.holdout import FEWEST_TEST_REACTIONS, Split, try_split
 
         data, goals = read_data(self.source, context.progress), []
         for measure in (*YieldKind, None):
             rows, left_out = data.rows(measure)
             if len({row.key for row in rows}) >= FEWEST_REACTIONS:
-                splits = {hold_out: try_split(rows, hold_out, 1) for hold_out in HoldOut}
+                splits = {one: try_split(rows, one, FEWEST_TEST_REACTIONS) for one in HoldOut}
                 allowed = {k: one.words for k, one in splits.items() if isinstance(one, Split)}
                 refused = {k: one for k, one in splits.items() if isinstance(one, str)}
                 goals.append(Goal(measure, len(rows), counted(left_out), allowed, refused))

@@ -141,7 +141,7 @@ def test_a_new_reaction_type_is_learned_from_unmapped_rows():
         (5, ["--name", "ours"], "at least 10 different reactions, and eln.csv has 5"),
         (24, ["--name", "ours", "--target", "conversion"], "24 (no conversion)"),
         (24, ["--name", "ours", "--hold-out", "project"], "at least two projects"),
-        (24, ["--name", "ours", "--base", "edits"], "cannot start from it"),
+        (24, ["--name", "ours", "--base", "edits"], "cannot start from “edits”"),
         (24, ["--name", "../ours"], "cannot be a model's name"),
         (24, ["--name", "Yields"], "already a model named"),
     ],

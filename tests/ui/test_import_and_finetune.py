@@ -6,11 +6,15 @@ from PySide6.QtWidgets import QMessageBox
 
 from rxndesk.models.library import Library
 from rxndesk.models.tuning import Mode, Target
+from rxndesk.progress import silently
+from rxndesk.service.tasks import Context
+from rxndesk.service.tuning import Inspect
 from rxndesk.store.log import Log
 from rxndesk.tables.mapping import Field
 from rxndesk.ui.reagents_dialog import ReagentsDialog
 from rxndesk.ui.worker import CANCELLED
 from tests.eln import BORONIC_ACID, experiments, write_export, write_rows
+from training.finetune.request import Source
 
 
 def tally(card):
@@ -127,3 +131,10 @@ def test_training_shows_its_losses_and_can_end_early(chemist, tmp_path, home, qt
     assert (wizard.error.text() == CANCELLED) == (ending == "cancel")
     assert wizard.pages.currentWidget() is wizard.setup
     assert list((home / "models").iterdir()) == []
+
+
+def test_a_dozen_rows_are_offered_a_way_to_be_held_out(tmp_path):
+    rows = (f"CC(=O)Cl.{'C' * n}N>>{'C' * n}NC(C)=O,{7 * n}" for n in range(1, 13))
+    (path := tmp_path / "few.csv").write_text("\n".join(["reaction,yield", *rows]))
+    survey = Inspect(Source(str(path))).run(Context(silently, "cpu"))
+    assert list(survey.goals[0].hold_outs) == ["product", "random"]
