@@ -222,7 +222,7 @@ def test_the_first_model_plate_and_export_formats_open(tmp_path):
     asked = [Experiment(("CC(=O)Cl", "C" * n + "N"), ("C" * n + "NC(C)=O",)) for n in (1, 12)]
     when_it_was_saved = pytest.approx([11.7, 65.4], abs=0.5)
     assert [one.percent for one in model.estimate(asked)] == when_it_was_saved
-    rxndesk("screen", FIXTURES / "design-1.plate.json", "--output", tmp_path / "wells.csv")
-    assert {row["product_1"] for row in rows_of(tmp_path / "wells.csv")} == {"CC(=O)NCc1ccccc1"}
     assert json_of("import", FIXTURES / "export-1.csv")["imported"] == 3
     assert Log().prediction(3).answer.smiles == "c1ccc(-c2ccccc2)cc1"
+    rxndesk("screen", FIXTURES / "design-1.plate.json", "--output", tmp_path / "wells.csv")
+    assert {row["product_1"] for row in rows_of(tmp_path / "wells.csv")} == {"CC(=O)NCc1ccccc1"}

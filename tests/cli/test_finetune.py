@@ -126,10 +126,14 @@ def test_a_new_reaction_type_is_learned_from_unmapped_rows():
     amines = ["C" * n for n in range(1, 7)] + [
         f"c2ccc({x})cc2" for x in ("F", "Cl", "C", "OC", "Br")
     ]
-    amines += ["Cc2ccccc2", "CCO", "C2CC2", "C2CCCC2"]
+    amines += ["Cc2ccccc2", "CCO", "C2CC2", "C2CCCC2", "C2CCC2", "CC(C)C", "CCF", "CCc2ccccc2"]
+    amines += ["CC2CC2", "CCOC", "CCCF", "CCC(C)C", "CCCc2ccccc2", "CC2CCC2"]
     # No such reaction exists, so the shipped model cannot know it.
-    rows = [{"reaction": f"N{r}.O=C1CCSCC1>[Au]>O=C1CCN({r})CC1"} for r in amines]
-    verdict = tuned(rows, "gold", "--target", "products", "--hold-out", "random", "--effort", 0.6)
+    rows = [
+        {"reaction": f"N{r}.O=C1CCSCC1>[Au]>O=C1CCN({r})CC1", "date": f"2026-03-{day:02}"}
+        for day, r in enumerate(amines, 1)
+    ]
+    verdict = tuned(rows, "gold", "--target", "products", "--effort", 0.6)
     assert verdict["new"]["error"] < 20 < 80 < verdict["old"]["error"]
     answer = json_of("predict", "NCCCOC.O=C1CCSCC1>[Au]>", "--model", "gold")
     assert answer["products"][0]["smiles"] == "COCCCN1CCC(=O)CC1"
