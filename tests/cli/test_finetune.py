@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from rxndesk.models.experiment import Experiment
 from rxndesk.models.files import find_model, load_model
 from rxndesk.models.library import Library
+from rxndesk.models.loading import build
 from rxndesk.models.tuning import Mode, Target
 from rxndesk.progress import Cancelled
 from tests.cli.running import json_of, rxndesk
@@ -153,3 +155,15 @@ def test_a_new_reaction_type_is_learned_from_unmapped_rows():
 def test_a_refusal_names_its_cause(rows, options, message):
     path = write_rows(Path("eln.csv"), experiments()[:rows])
     assert message in rxndesk("finetune", path, *options, status=1).stderr
+
+
+def test_both_modes_together_give_the_mean_of_the_two():
+    tuned(experiments()[:24], "pair", "--mode", "both", "--hold-out", "date", "--effort", 0.04)
+    model = build(load_model(find_model("pair")))
+    asked = [Experiment(("CC(=O)Cl", "CN"), ("CNC(C)=O",))]
+    pair, full, quick = (one.estimate(asked)[0] for one in (model, model.full, model.quick))
+    assert full.percent != quick.percent
+    assert pair.percent == pytest.approx((full.percent + quick.percent) / 2)
+    assert json_of("predict", "CC(=O)Cl.CN", "--model", "pair")["yield"]["percent"] == round(
+        pair.percent, 1
+    )
