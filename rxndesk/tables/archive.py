@@ -70,6 +70,8 @@ def _check_is_unedited(record: Record, table: Table, row: Row) -> None:
         "reaction": record.archived.columns.reaction_smiles if record.archived else "",
         "conditions": record.conditions,
         "notes": record.notes,
+        "project": record.project,
+        "tags": ", ".join(record.archived.tags) if record.archived else "",
     }
     edited = [
         name

@@ -88,7 +88,8 @@ def _header(lines: Iterable[Line], recognise: Recognise) -> _Header:
     widest = max(_filled(cells) for _, cells in top)
 
     def rank(line: Line) -> tuple[float, bool]:
-        return sum(map(recognise, line[1])), _filled(line[1]) > 0.6 * widest
+        # A quotation mark inside a cell mostly means that the wrong separator has cut one open.
+        return sum(recognise(c) for c in line[1] if '"' not in c), _filled(line[1]) > 0.6 * widest
 
     number, names = max(top, key=rank)
     as_wide = sum(len(cells) == len(names) > 1 for n, cells in top if n >= number)

@@ -24,7 +24,7 @@ def entries(tmp_path, predictor):
     return list(map(archived, Log().entries()))
 
 
-@pytest.mark.parametrize("name", ["log.csv", "log.xlsx", "log.rdf"])
+@pytest.mark.parametrize("name", ["log.csv", "log.tsv", "log.xlsx", "log.rdf"])
 def test_an_export_imports_again_without_loss_and_only_once(entries, name, tmp_path, monkeypatch):
     rxndesk("log", "export", name)
     assert json_of("import", name)["duplicate"] == len(entries)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QProcess, QSize, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
+from rxndesk.ui import theme
 from rxndesk.ui.app import open_window
 from rxndesk.ui.sketcher import prepare_application
 from rxndesk.ui.worker import Worker
@@ -62,7 +63,10 @@ class Chemist:
             self.window.minimumSizeHint().boundedTo(SMALL_SCREEN) == self.window.minimumSizeHint()
         )
         if folder := os.environ.get("RXNDESK_SCREENSHOTS"):
-            self.window.grab().save(str(Path(folder, f"{name}.png")))
+            for shade in ("dark", "light"):
+                theme.apply(shade)
+                self.qtbot.wait(50)
+                self.window.grab().save(str(Path(folder, f"{name}-{shade}.png")))
 
     def _dialog(self, kind):
         return next(one for one in self.window.findChildren(kind) if one.isVisible())
