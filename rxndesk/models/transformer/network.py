@@ -131,8 +131,9 @@ class Transformer(nn.Module):
         for layer, source in zip(self.decoder_layers, memory.keys_and_values, strict=True):
             attended = layer.attention(*layer.attention.projected(x), None)
             x = layer(x, attended, source, memory.present)
-        chosen: Tensor = self.next_token(x).gather(2, targets[..., None])[..., 0]
-        return chosen.masked_fill(targets == PADDING, 0)
+        chosen = self.next_token(x).gather(2, targets[..., None])[..., 0]
+        own: Tensor = chosen.masked_fill(targets == PADDING, 0)
+        return own
 
 
 def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
