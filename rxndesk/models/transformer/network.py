@@ -132,8 +132,7 @@ class Transformer(nn.Module):
             attended = layer.attention(*layer.attention.projected(x), None)
             x = layer(x, attended, source, memory.present)
         chosen = self.next_token(x).gather(2, targets[..., None])[..., 0]
-        own: Tensor = chosen.masked_fill(targets == PADDING, 0)
-        return own
+        return chosen.masked_fill(targets == PADDING, 0)
 
 
 def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
@@ -147,7 +146,7 @@ def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
 
 def _by_head(x: Tensor, parts: int, heads: int) -> Tensor:
     """[B, T, parts · D] → [parts, B, H, T, d]"""
-    return x.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
+    return torch.unflatten(x, -1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
 
 
 def _positions(width: int) -> Tensor:
