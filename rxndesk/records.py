@@ -10,6 +10,7 @@ from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction.results import Prediction
 
 ARCHIVE_VERSION = 1
+FAILED_BELOW_PERCENT = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class Failed:
 
     kind: YieldKind
     raw_text: str
+
+
+def latest_result(measurements: Sequence[Measured], kinds: Sequence[YieldKind]) -> Measured | None:
+    """Of the first of these kinds that there is. None are averaged."""
+    return next((one for kind in kinds for one in reversed(measurements) if one.kind == kind), None)
 
 
 @dataclass(frozen=True)
@@ -95,9 +101,7 @@ class Record:
     """If it is from one of our own exports."""
 
     def result(self, kinds: Sequence[YieldKind] = YIELDS) -> Measured | None:
-        """The latest measurement of the first of these kinds that it has. None are averaged."""
-        found = (one for kind in kinds for one in reversed(self.measurements) if one.kind == kind)
-        return next(found, None)
+        return latest_result(self.measurements, kinds)
 
     def question(self, added: Conditions) -> tuple[Reaction, Conditions]:
         """What to give `Predictor.predict_many`."""

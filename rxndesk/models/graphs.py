@@ -1,5 +1,6 @@
 """Molecules as small integer arrays, which both networks start from."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -75,3 +76,8 @@ def join_graphs(graphs: Sequence[Graph]) -> Graph:
 def atoms_of(species: Sequence[str]) -> list[tuple[str, int]]:
     """For each atom of a mixture, its species and its number there."""
     return [(smiles, atom) for smiles in species for atom in range(len(species_graph(smiles)))]
+
+
+def element_counts(species: Sequence[str]) -> Counter[int]:
+    """By atomic number."""
+    return Counter(n for smiles in species for n in species_graph(smiles).atoms[:, 0].tolist())

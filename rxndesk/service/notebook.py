@@ -13,7 +13,7 @@ from rxndesk.jobs.single import only_scheme
 from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction import wording
 from rxndesk.prediction.results import Prediction
-from rxndesk.records import Measured
+from rxndesk.records import FAILED_BELOW_PERCENT, Measured
 from rxndesk.service import notebook_messages as notes
 from rxndesk.service import views
 from rxndesk.service.messages import Done
@@ -27,7 +27,6 @@ from rxndesk.tables.dates import read_date
 
 _SLICE_SECONDS = 0.1
 """Indexing is done in slices, so that no other request waits long behind it."""
-_FAILED_BELOW_PERCENT = 5
 
 
 class Notebook:
@@ -101,7 +100,7 @@ def _hit(entry: Entry, likeness: float | None, book: ReagentBook) -> notes.Hit:
         _title(entry),
         entry.conditions_text or ", ".join(names),
         outcome,
-        bool(result and result.kind in YIELDS and result.percent < _FAILED_BELOW_PERCENT),
+        bool(result and result.kind in YIELDS and result.percent < FAILED_BELOW_PERCENT),
         " · ".join(filter(None, about)),
         likeness,
     )

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from rxndesk.chem.parser import parse_reaction
 from rxndesk.chem.reaction import Component
 from rxndesk.models.yields import YIELDS, YieldKind
-from rxndesk.records import Failed, Measured, Record
+from rxndesk.records import Failed, Measured, Record, latest_result
 from rxndesk.store.listing import LogFilter, Sources
 from rxndesk.store.schema import Entry, Import, Measurement, Plate, Revision
 
@@ -20,12 +20,13 @@ def measured_of(one: Measurement) -> Measured | Failed:
     return Measured(YieldKind(one.kind), one.raw_text, one.percent, one.low, one.high, one.assumed)
 
 
+def numbers_of(entry: Entry) -> tuple[Measured, ...]:
+    """Its measurements, without those that failed."""
+    return tuple(one for one in map(measured_of, entry.measurements) if isinstance(one, Measured))
+
+
 def main_result(entry: Entry, kinds: Sequence[YieldKind] = YIELDS) -> Measured | None:
-    """The latest number of the first of these kinds that it has. Kinds are never averaged."""
-    found = (
-        measured_of(one) for k in kinds for one in reversed(entry.measurements) if one.kind == k
-    )
-    return next((one for one in found if isinstance(one, Measured)), None)
+    return latest_result(numbers_of(entry), kinds)
 
 
 def record_of(entry: Entry) -> Record:
@@ -39,7 +40,7 @@ def record_of(entry: Entry) -> Record:
         entry.conditions_text,
         entry.temperature_c,
         entry.time_h,
-        tuple(one for one in map(measured_of, entry.measurements) if isinstance(one, Measured)),
+        numbers_of(entry),
         predicted,
         entry.experiment_id or "",
         entry.project or "",

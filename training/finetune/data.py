@@ -16,7 +16,7 @@ from rxndesk.models.yields import YIELDS, YieldKind
 from rxndesk.prediction.case import MAX_MODEL_ATOMS, atom_count
 from rxndesk.prediction.wording import KIND_NAMES
 from rxndesk.progress import Progress, Step
-from rxndesk.records import Record
+from rxndesk.records import FAILED_BELOW_PERCENT, Record
 from rxndesk.store.log import Log
 from rxndesk.tables.mapping import load_mapping
 from rxndesk.tables.records import read_records
@@ -25,7 +25,6 @@ from training.finetune.request import Source, counted
 FEWEST_REACTIONS = 10
 MOST_ROWS = 100_000
 
-_FAILED_BELOW_PERCENT = 5
 _WIDEST_BOUNDS = 50
 _SHOWN_PROBLEMS = 3
 
@@ -138,7 +137,7 @@ def _experiment(record: Record) -> Experiment | str:
 def _outcome(record: Record, measure: YieldKind | None) -> float | str:
     if measure is None:
         result = record.result((*YIELDS, YieldKind.CONVERSION))
-        if result and result.percent < _FAILED_BELOW_PERCENT:
+        if result and result.percent < FAILED_BELOW_PERCENT:
             return "the reaction failed"
         return "the product is a predicted one" if record.product_is_predicted else 0.0
     result = record.result([measure])

@@ -4,12 +4,11 @@ The model's own search goes first, since its edits are chemically sensible. Wher
 the product, the atoms are mapped by least change.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
-from rdkit import Chem
 
 from rxndesk.chem.edit_reading import stereo_flips
 from rxndesk.chem.edits import Edit, apply_edits, asks_for_a_copy
@@ -20,7 +19,7 @@ from rxndesk.models.edits.model import symmetry
 from rxndesk.models.edits.network import EditNetwork, Mixtures
 from rxndesk.models.edits.search import search
 from rxndesk.models.experiment import Experiment
-from rxndesk.models.graphs import join_graphs, species_graph
+from rxndesk.models.graphs import element_counts, join_graphs, species_graph
 from rxndesk.models.products import Mixture
 from rxndesk.prediction.case import atom_count
 from rxndesk.progress import Progress, Step
@@ -72,7 +71,7 @@ def _explain(species: Mixture, smiles: str, proposed: list[tuple[Edit, ...]]) ->
     mixture = mixture_of(species)
     if wanted in map(without_stereo, species):
         return "the product is one of the inputs"
-    if _elements(product) - _elements(mixture):
+    if element_counts([smiles]) - element_counts(species):
         return "the inputs lack atoms of the product, or one of them is used twice"
 
     def candidates() -> Iterator[Sequence[Edit]]:
@@ -84,7 +83,3 @@ def _explain(species: Mixture, smiles: str, proposed: list[tuple[Edit, ...]]) ->
         if outcome and without_stereo(outcome.smiles) == wanted:
             return Explanation(species, edits, stereo_flips(mixture, list(edits), product))
     return "too many bonds change"
-
-
-def _elements(mol: Chem.Mol) -> Counter[int]:
-    return Counter(atom.GetAtomicNum() for atom in mol.GetAtoms())

@@ -4,7 +4,6 @@ A beam search gives each atom of the product an atom of the mixture, walking alo
 bonds. It pays for each bond that would have to be made or changed, and for unlike surroundings.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +14,7 @@ from rdkit import Chem
 from rxndesk.chem.edit_reading import UnusableRow, edits_between
 from rxndesk.chem.edits import FIRST_STATE, NO_BOND, Edit
 from rxndesk.chem.reaction import mixture_of, molecule
-from rxndesk.models.graphs import Graph, join_graphs, species_graph
+from rxndesk.models.graphs import Graph, element_counts, join_graphs, species_graph
 
 _PLAIN_EFFORT = 4
 """Beyond this, it is worth asking whether a species was used twice."""
@@ -50,9 +49,8 @@ def least_change(species: Sequence[str], product: str) -> Mapped | None:
 
 def could_supply(species: Sequence[str], product: str) -> bool:
     """Whether these have all of the product's atoms, with one of them used twice if need be."""
-    stocks = [_elements(smiles) for smiles in species]
-    lacking = _elements(product) - sum(stocks, Counter[int]())
-    return any(not lacking - stock for stock in stocks)
+    lacking = element_counts([product]) - element_counts(species)
+    return any(not lacking - element_counts([smiles]) for smiles in species)
 
 
 def likely_edits(
@@ -85,10 +83,6 @@ def _simplest(species: Sequence[str], product: str) -> Iterator[Mapped]:
             tuple(Edit(renumbered[e.first], renumbered[e.second], e.label) for e in edits),
             effort,
         )
-
-
-def _elements(smiles: str) -> Counter[int]:
-    return Counter(species_graph(smiles).atoms[:, _ELEMENT].tolist())
 
 
 def _likely_origins(species: Sequence[str], product: str, width: int) -> list[list[int]]:

@@ -18,7 +18,7 @@ from rxndesk.chem.stereo import Site
 from rxndesk.models.edits.network import EditConfig, EditNetwork, Encoded, Mixtures
 from rxndesk.models.edits.search import Sequences, search
 from rxndesk.models.files import ModelFile
-from rxndesk.models.graphs import Graph, atoms_of, join_graphs, species_graph
+from rxndesk.models.graphs import Graph, atoms_of, element_counts, join_graphs, species_graph
 from rxndesk.models.products import Calibration, Mixture, Proposal, Proposals
 from rxndesk.models.tensors import EXCLUDED
 
@@ -85,7 +85,7 @@ class EditModel:
         return sum(one.confidence for one in found if without_stereo(one.smiles) == wanted)
 
     def _caveat(self, mixture: Mixture) -> str:
-        present = {n for smiles in mixture for n in species_graph(smiles).atoms[:, 0].tolist()}
+        present = set(element_counts(mixture))
         if not (new := sorted(present - (self.elements or present))):
             return ""
         names = " or ".join(Chem.GetPeriodicTable().GetElementName(n).lower() for n in new)

@@ -1,7 +1,6 @@
 """Naming a reaction, or staying silent."""
 
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from torch import Tensor
 
 from rxndesk.models.experiment import Experiment
 from rxndesk.models.files import ModelFile
-from rxndesk.models.graphs import species_graph
+from rxndesk.models.graphs import element_counts
 from rxndesk.models.products import Proposal
 from rxndesk.models.readish.batch import Reactions
 from rxndesk.models.readish.features import featurise
@@ -59,8 +58,7 @@ class ClassModel:
 
 def change_of(product: Proposal) -> str:
     """The bonds that change, and the elements of the atoms that the partners lose."""
-    lost = Counter(n for s in product.partners for n in species_graph(s).atoms[:, 0].tolist())
-    lost -= Counter(species_graph(product.smiles).atoms[:, 0].tolist())
+    lost = element_counts(product.partners) - element_counts([product.smiles])
     return f"{product.change} {sorted(lost.elements())}" if product.change else ""
 
 

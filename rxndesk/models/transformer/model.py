@@ -13,7 +13,7 @@ from rxndesk.chem.edits import describe_edits
 from rxndesk.chem.reaction import mixture_of, settled_smiles, without_stereo
 from rxndesk.models.edits.mapping import could_supply, least_change
 from rxndesk.models.files import ModelFile
-from rxndesk.models.graphs import atoms_of, species_graph
+from rxndesk.models.graphs import atoms_of, element_counts
 from rxndesk.models.products import Calibration, Mixture, Proposal, Proposals
 from rxndesk.models.tensors import EXCLUDED, device_of
 from rxndesk.models.transformer.file import Ensemble
@@ -156,7 +156,7 @@ class TransformerModel:
         present = torch.full((len(mixtures), 119), not self.keeps_to_elements)
         present[:, :2] = True
         for row, mixture in enumerate(mixtures):
-            present[row, [n for s in mixture for n in species_graph(s).atoms[:, 0].tolist()]] = True
+            present[row, list(element_counts(mixture))] = True
         return present[:, elements]
 
 
