@@ -72,6 +72,7 @@ class Training:
     name: str | None = None
     steps: int | None = None
     learning_rate: float | None = None
+    dropout: float | None = None
     batches_per_step: int | None = None
     batch_size: int | None = None
     finish_in_minutes: float | None = None
@@ -79,8 +80,8 @@ class Training:
     loaders: int = 0
 
     def schedule(self, usual: Schedule) -> Schedule:
-        names = ("steps", "learning_rate", "batches_per_step", "finish_in_minutes")
-        chosen = {name: value for name in names if (value := getattr(self, name))}
+        names = ("steps", "learning_rate", "dropout", "batches_per_step", "finish_in_minutes")
+        chosen = {name: value for name in names if (value := getattr(self, name)) is not None}
         return replace(usual, **chosen)
 
     def run(self, usual_name: str) -> Run:
@@ -105,9 +106,14 @@ _TRAINING_OPTIONS = (
     click.option("--name", help="For the checkpoint and the model file."),
     click.option("--steps", type=click.IntRange(1)),
     click.option("--learning-rate", type=click.FloatRange(0, min_open=True)),
+    click.option("--dropout", type=click.FloatRange(0, 1), help="0 suits a run of few epochs."),
     click.option("--batches-per-step", type=click.IntRange(1), help="At least one a process."),
     click.option("--batch-size", type=click.IntRange(1), help="In atoms, tokens or reactions."),
-    click.option("--finish-in-minutes", type=float, help="Hurry the schedule to end by then."),
+    click.option(
+        "--finish-in-minutes",
+        type=click.FloatRange(0, min_open=True),
+        help="Hurry the schedule to end by then.",
+    ),
     click.option("--minutes", default=math.inf, help="Pause after this long."),
     click.option("--loaders", type=click.IntRange(0), default=0, help="Processes to make batches."),
 )

@@ -1,6 +1,7 @@
 """A long run: its checkpoint, its pauses, its reports and its average of checkpoints."""
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +20,8 @@ from training.optimiser import Optimiser
 from training.ragged import Records
 
 AVERAGED_CHECKPOINTS = 20
-_AT_ONCE = 256
+_AT_ONCE = 64
+_VALIDATING_SHARE = 0.015
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def train(
     if run.checkpoint.exists():
         _restore(state, run.checkpoint)
     first = saved = last = Taken(int(clock["step"]), float(clock["seconds"]))
-    loss, rows = torch.zeros(()), 0
+    loss, rows, checks = torch.zeros(()), 0, _Checks(validate)
     for last in steps(network, course, schedule, optimiser, first):
         loss, rows = loss + last.loss, rows + last.rows
         average.note(progress := schedule.progress(last.step, last.seconds))
@@ -68,7 +70,7 @@ def train(
                 clock["seconds"].fill_(last.seconds)
                 with replacing(run.checkpoint) as draft:
                     save_file(state, draft)
-                checked = f", validation {validate():.4f}" if validate else ""
+                checked = checks.report(is_last=is_pausing or progress == 1)
                 speed = rows / (last.seconds - saved.seconds)
                 run.report(f"step {last.step}: loss {mean:.4f}{checked}, {speed:.0f} rows/s")
             saved, loss, rows = last, torch.zeros(()), 0
@@ -94,6 +96,21 @@ def mean_loss(network: nn.Module, course: Course[Batch], rows: Rows) -> float:
     parts = (rows[start : start + _AT_ONCE] for start in range(0, len(rows), _AT_ONCE))
     losses = [course.loss(moved(course.collate(part), device_of(network))) for part in parts]
     return float(torch.stack(losses).sum()) / course.count(rows)
+
+
+class _Checks:
+    """Validation, as often as it can be had for a small share of the run's time."""
+
+    def __init__(self, validate: Callable[[], float] | None) -> None:
+        self._validate, self._due = validate, 0.0
+
+    def report(self, is_last: bool) -> str:
+        start = time.monotonic()
+        if self._validate is None or (start < self._due and not is_last):
+            return ""
+        loss = self._validate()
+        self._due = start + (time.monotonic() - start) / _VALIDATING_SHARE
+        return f", validation {loss:.4f}"
 
 
 class _Average:
