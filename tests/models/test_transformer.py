@@ -14,7 +14,7 @@ from rxndesk.models.tensors import CPU
 from rxndesk.models.transformer.network import PRESETS, Transformer, TransformerConfig, padded
 from rxndesk.models.transformer.search import search
 from rxndesk.models.transformer.spelling import spell_source
-from rxndesk.models.transformer.tokens import PADDING, tokenise
+from rxndesk.models.transformer.tokens import PADDING, Vocabulary, tokenise
 from tests.mapped import MIXTURES, PRODUCTS, write_lessons
 from training.loop import Schedule
 from training.options import Training
@@ -24,13 +24,13 @@ from training.transformer.train import Recipe, train_transformer
 AMIDE, SULFIDE = MIXTURES[0], MIXTURES[4]
 
 
-@pytest.fixture(scope="module")
-def path(tmp_path_factory):
+@pytest.fixture(scope="module", params=[(0, False), (1, True)], ids=["paper", "desk"])
+def path(tmp_path_factory, request):
     folder = write_lessons(tmp_path_factory.mktemp("transformer"))
     examples.prepare(folder, None, True, 1, 1)
     torch.manual_seed(0)
-    recipe = Recipe(Schedule(110, 0.02, 0.0, 1, 5), 4096)
-    train_transformer(Training(folder, CPU), TransformerConfig(48, 4, 96, 1, 2), recipe)
+    config = TransformerConfig(48, 4, 96, 1, 2, *request.param)
+    train_transformer(Training(folder, CPU), config, Recipe(Schedule(110, 0.02, 0.0, 1, 5), 4096))
     return folder / "transformer.safetensors"
 
 
@@ -58,16 +58,15 @@ def test_tokens_are_whole_atoms():
 
 
 def test_the_paper_preset_has_twelve_million_weights():
-    assert (
-        round(sum(w.numel() for w in Transformer(PRESETS["paper"], 500).parameters()) / 1e6) == 12
-    )
+    network = Transformer(PRESETS["paper"], Vocabulary(map(str, range(500))))
+    assert round(sum(weight.numel() for weight in network.parameters()) / 1e6) == 12
 
 
-def test_a_product_is_spelt_in_the_order_of_its_source():
+def test_a_product_is_spelt_as_a_copy_of_its_source():
     origins = [("CC(=O)Cl", atom) for atom in range(3)] + [("NCc1ccccc1", a) for a in range(8)]
     source = spell_source(("CC(=O)Cl", "CCN(CC)CC", "NCc1ccccc1"), {"NCc1ccccc1": 5}, ["CCN(CC)CC"])
     assert source.text == "c1ccc(CN)cc1.CC(=O)Cl>CCN(CC)CC"
-    assert source.spell("CC(=O)NCc1ccccc1", origins) == "c1ccc(CNC(C)=O)cc1"
+    assert source.spell("CC(=O)NCc1ccccc1", origins) == "c1ccc(CN%50)cc1.CC%50(=O)"
 
 
 @torch.inference_mode()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from rxndesk.chem.reaction import molecule
+from rxndesk.models.transformer.tokens import count_atoms
 from training.products.lessons import UNRECORDED_REAGENT, Lesson, lesson_files, load_lessons
 from training.products.modern import modernise
 from training.ragged import Record, save_records
@@ -62,7 +62,7 @@ def write_examples(folder: Path, model: str, writer: Writer, copies: int, worker
 
 
 def atoms_in(species: Iterable[str]) -> int:
-    return sum(molecule(smiles).GetNumAtoms() for smiles in species)
+    return sum(map(count_atoms, species))
 
 
 def _write(

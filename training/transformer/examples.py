@@ -9,20 +9,20 @@ from pathlib import Path
 import numpy as np
 
 from rxndesk.chem.normal_form import species
-from rxndesk.chem.reaction import molecule
 from rxndesk.chem.reagents import ReagentBook
-from rxndesk.models.graphs import atoms_of
+from rxndesk.models.transformer.copying import FIRST_NEW_RING
 from rxndesk.models.transformer.file import KIND
 from rxndesk.models.transformer.spelling import spell_source
-from rxndesk.models.transformer.tokens import MAX_TOKENS, Vocabulary, tokenise
+from rxndesk.models.transformer.tokens import MAX_TOKENS, Vocabulary, count_atoms, tokenise
 from training.products.lessons import Lesson, lesson_files, load_lessons
 from training.products.mending import write_examples
 from training.ragged import Record
 from training.transformer.train import Spelling
 
-_ANY_SPELLING = [*"()=#-/\\.>*123456789", *(f"%{number}" for number in range(10, 20))]
-_SEPARATED_SHARE = 0.15
-"""Of the random copies. They let one model serve both the mixed and the separated setting."""
+_RINGS = [f"%{first + number}" for first in (10, FIRST_NEW_RING) for number in range(10)]
+_ANY_SPELLING = [*"()=#-/\\.>*123456789", *_RINGS]
+_SEPARATED_SHARE = 0.08
+"""These examples let one model serve both the mixed and the separated setting."""
 
 
 def prepare(
@@ -43,13 +43,13 @@ class _Writer:
     def __call__(self, lesson: Lesson, copy: int, chance: random.Random) -> Iterator[Record]:
         """The first copy is spelt as the app spells. In the others, partners start anywhere."""
         varied = lesson.partners or lesson.spectators[:1]
-        roots = {s: chance.randrange(molecule(s).GetNumAtoms()) for s in varied if copy}
-        is_separated = copy and lesson.partners and chance.random() < _SEPARATED_SHARE
+        roots = {s: chance.randrange(count_atoms(s)) for s in varied if copy}
+        is_separated = lesson.partners and chance.random() < _SEPARATED_SHARE
         reagents = lesson.spectators if is_separated else ()
         source = spell_source(lesson.partners + lesson.spectators, roots, reagents)
         target = lesson.product.partition(" ")[0]
         if self.is_aligned and target:
-            atoms = atoms_of(lesson.partners)
+            atoms = [(name, atom) for name in lesson.partners for atom in range(count_atoms(name))]
             target = source.spell(lesson.product, [atoms[index] for index in lesson.origin])
         try:
             texts = [self.vocabulary.encode(text) for text in (source.text, target)]

@@ -104,8 +104,8 @@ def train_transformer(training: Training, config: TransformerConfig, recipe: Rec
 def _first_weights(training: Training, config: TransformerConfig) -> Ensemble:
     spelling = Spelling.load(training.folder)
     if training.start_from is None:
-        network = Transformer(config, len(spelling.tokens))
-        return Ensemble([network], Vocabulary(spelling.tokens), spelling.is_aligned)
+        vocabulary = Vocabulary(spelling.tokens)
+        return Ensemble([Transformer(config, vocabulary)], vocabulary, spelling.is_aligned)
     parent = Ensemble.load(training.start_from, CPU)
     if Spelling.of(parent) != spelling or len(parent.networks) > 1:
         raise RxnDeskError("To go on training a single model, prepare the examples `--like` it.")

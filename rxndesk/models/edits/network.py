@@ -14,7 +14,8 @@ from torch import Tensor, nn
 
 from rxndesk.chem.edits import AROMATIC, FIRST_STATE, LABEL_COUNT, TWICE
 from rxndesk.models.graphs import Graph, join_graphs
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, PackedGraphs
+from rxndesk.models.layers import AtomEmbedding, PackedGraphs
+from rxndesk.models.messages import MessagePassing
 from rxndesk.models.tensors import EXCLUDED, device_of, feed_forward, integers, moved
 
 # How two atoms are related: 0 is one atom, 1 to 4 are bond labels, 5 to 10 are two to seven
@@ -124,7 +125,9 @@ class EditNetwork(nn.Module):
         width, pointer = config.width, config.pointer_width
         self.embedding = AtomEmbedding(width)
         self.layers = nn.ModuleList(
-            MessagePassing(width) if kind == "M" else BiasedAttention(width, config.heads)
+            MessagePassing(width, FIRST_STATE)
+            if kind == "M"
+            else BiasedAttention(width, config.heads)
             for kind in config.layers
         )
         self.norm = nn.LayerNorm(width)
@@ -146,7 +149,7 @@ class EditNetwork(nn.Module):
         x = self.embedding(graphs.atoms)
         for layer in self.layers:
             if isinstance(layer, MessagePassing):
-                x = layer(x, graphs)
+                x = layer(x, graphs.edges)
             else:
                 padded = layer(_pad(x, present, places), one_hot, present)
                 x = padded.flatten(0, 1).index_select(0, places)
@@ -225,10 +228,10 @@ def _pick(encoded: Encoded, steps: Steps, atom: Tensor) -> Tensor:
 
 
 def _relations(mixtures: Mixtures) -> Tensor:
-    graphs, owners, places = mixtures
+    (_, edges), owners, places = mixtures
     size, count = owners.shape
     bonds = owners.new_zeros((size * count, count))
-    bonds[places[graphs.sources], places[graphs.targets] % count] = graphs.labels
+    bonds[places[edges.sources], places[edges.targets] % count] = edges.labels
     bonds = bonds.view(size, count, count)
     itself = torch.eye(count, device=bonds.device)
     step = bonds.clamp(max=1) + itself

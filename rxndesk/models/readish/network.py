@@ -9,7 +9,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.models.layers import AtomEmbedding, MessagePassing, ShortTable
+from rxndesk.chem.edits import FIRST_STATE
+from rxndesk.models.layers import AtomEmbedding
+from rxndesk.models.messages import MessagePassing, ShortTable
 from rxndesk.models.readish.attention import (
     GaussianKernels,
     InteractionBlock,
@@ -61,7 +63,9 @@ class AtomEncoder(nn.Module):
         super().__init__()
         width = config.width
         self.embedding = AtomEmbedding(width)
-        self.bond_layers = nn.ModuleList(MessagePassing(width) for _ in range(config.bond_layers))
+        self.bond_layers = nn.ModuleList(
+            MessagePassing(width, FIRST_STATE) for _ in range(config.bond_layers)
+        )
         self.kernels = GaussianKernels(config.kernels, config.heads, 4, _ATOM_STEPS)
         self.space_layers = nn.ModuleList(
             InteractionBlock(width, config.heads, 2 * width) for _ in range(config.space_layers)
@@ -78,7 +82,7 @@ class AtomEncoder(nn.Module):
 
         x = self.embedding(graphs.atoms)
         for layer in self.bond_layers:
-            x = layer(x, graphs)
+            x = layer(x, graphs.edges)
         is_hetero = in_rows((graphs.atoms[:, :1] != _CARBON).long())
         codes = distance_steps(coordinates, _ATOM_STEP, _ATOM_STEPS)
         codes += _ATOM_STEPS * (2 * is_hetero + is_hetero.mT)

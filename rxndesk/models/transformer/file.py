@@ -30,7 +30,7 @@ class Ensemble:
         settings = file.card.configuration
         config = msgspec.convert(settings, TransformerConfig)
         vocabulary = Vocabulary(msgspec.convert(settings["tokens"], list[str]))
-        networks = [Transformer(config, len(vocabulary)) for _ in range(settings["members"])]
+        networks = [Transformer(config, vocabulary) for _ in range(settings["members"])]
         nn.ModuleList(networks).eval().to(device).load_state_dict(file.tensors)
         return cls(networks, vocabulary, settings["aligned"])
 

@@ -20,7 +20,7 @@ from rxndesk.models.transformer.file import Ensemble
 from rxndesk.models.transformer.network import Memory, padded
 from rxndesk.models.transformer.search import mean_probability, search
 from rxndesk.models.transformer.spelling import Source, spell_source
-from rxndesk.models.transformer.tokens import MAX_TOKENS
+from rxndesk.models.transformer.tokens import MAX_TOKENS, element_of
 
 BEAM_WIDTH = 5
 
@@ -122,7 +122,7 @@ class TransformerModel:
         """For each source, the chance of no reaction, and of each target if there is one."""
 
         def chances(owners: Sequence[int], sequences: Sequence[list[int]]) -> list[float]:
-            rows = torch.tensor(owners, device=memories[0].present.device)
+            rows = torch.tensor(owners, device=memories[0].sources.device)
             tokens = padded(sequences).to(rows.device)
             members = zip(self.ensemble.networks, memories, strict=True)
             logs = mean_probability([net(memory.select(rows), tokens) for net, memory in members])
@@ -140,7 +140,7 @@ class TransformerModel:
     ) -> list[tuple[Proposal, ...]]:
         if not width:
             return [() for _ in mixtures]
-        allowed = self._allowed(mixtures).to(memories[0].present.device)
+        allowed = self._allowed(mixtures).to(memories[0].sources.device)
         found = search(self.ensemble.networks, memories, width, allowed)
         results = []
         for mixture, beams, logs in zip(
@@ -152,7 +152,7 @@ class TransformerModel:
         return results
 
     def _allowed(self, mixtures: Sequence[Mixture]) -> Tensor:
-        elements = torch.tensor(list(map(_element_of, self.ensemble.vocabulary.tokens)))
+        elements = torch.tensor(list(map(_atomic_number, self.ensemble.vocabulary.tokens)))
         present = torch.full((len(mixtures), 119), not self.keeps_to_elements)
         present[:, :2] = True
         for row, mixture in enumerate(mixtures):
@@ -174,8 +174,8 @@ def _distinct(mixture: Mixture, texts: list[str], chances: list[float]) -> tuple
     products: dict[str, Proposal] = {}
     unchanged = set(map(without_stereo, mixture))
     for text, chance in zip(texts, chances, strict=True):
-        mol = Chem.MolFromSmiles(text) if text and "." not in text and "*" not in text else None
-        if mol is None or (written := settled_smiles(mol)) is None:
+        mol = Chem.MolFromSmiles(text) if text and "*" not in text else None
+        if mol is None or (written := settled_smiles(mol)) is None or "." in written[0]:
             continue
         if old := products.get(key := without_stereo(written[0])):
             products[key] = replace(old, confidence=old.confidence + chance)
@@ -185,8 +185,7 @@ def _distinct(mixture: Mixture, texts: list[str], chances: list[float]) -> tuple
 
 
 @lru_cache(maxsize=4096)
-def _element_of(token: str) -> int:
+def _atomic_number(token: str) -> int:
     """0 for a token that is no atom."""
-    is_atom = token[0] == "[" or token[0].isalpha()
-    atom = Chem.AtomFromSmiles(token) if is_atom else None
+    atom = Chem.AtomFromSmiles(token) if element_of(token) else None
     return int(atom.GetAtomicNum()) if atom else 0

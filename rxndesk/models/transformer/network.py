@@ -4,7 +4,7 @@ Shapes: B sources of at most S tokens, targets of at most T, width D, H heads of
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
@@ -13,8 +13,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.models.tensors import feed_forward, integers
-from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START
+from rxndesk.models.tensors import feed_forward, integers, moved
+from rxndesk.models.transformer.atoms import AtomReader, Atoms
+from rxndesk.models.transformer.cursor import Cursor
+from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,25 @@ class TransformerConfig:
     hidden: int = 2048
     encoder_layers: int = 4
     decoder_layers: int = 4
+    bond_rounds: int = 0
+    """If any, the encoder reads atoms alone, and passes messages before each layer: see `atoms`."""
+    has_cursor: bool = False
+    """Whether the decoder is told where in the source it has got to: see `cursor`."""
 
 
-PRESETS = {"paper": TransformerConfig(), "desk": TransformerConfig(128, 4, 512, 3, 2)}
+PRESETS = {"paper": TransformerConfig(), "desk": TransformerConfig(128, 4, 256, 3, 2, 2, True)}
 
 
 class Memory(NamedTuple):
     """What the decoder needs of the sources."""
 
+    sources: Tensor  # [B, S]
+    states: Tensor  # [B, S, D]
     keys_and_values: Sequence[Tensor]  # for each layer, [2, B, H, S, d]
-    present: Tensor  # [B, 1, 1, S]
 
     def select(self, rows: Tensor) -> "Memory":
-        return Memory([both[:, rows] for both in self.keys_and_values], self.present[rows])
+        own = [both[:, rows] for both in self.keys_and_values]
+        return Memory(self.sources[rows], self.states[rows], own)
 
 
 class Attention(nn.Module):
@@ -80,10 +88,10 @@ class DecoderLayer(nn.Module):
         self.source = nn.Linear(config.width, 2 * config.width, bias=False)
         self.feed_forward = feed_forward(config.width, config.hidden)
 
-    def forward(self, x: Tensor, attended: Tensor, source: Tensor, present: Tensor) -> Tensor:
-        """`attended` is `attention`'s output, which a search works out from its cache."""
+    def forward(self, x: Tensor, attended: Tensor, source: Tensor, mask: Tensor) -> Tensor:
+        """`attended` is `attention`'s output."""
         x = x + attended
-        x = x + self.source_attention(*self.source_attention.projected(x), *source, present)
+        x = x + self.source_attention(*self.source_attention.projected(x), *source, mask)
         out: Tensor = x + self.feed_forward(x)
         return out
 
@@ -93,46 +101,71 @@ class Transformer(nn.Module):
 
     positions: Tensor
 
-    def __init__(self, config: TransformerConfig, tokens: int) -> None:
+    def __init__(self, config: TransformerConfig, vocabulary: Vocabulary) -> None:
         super().__init__()
-        self.config = config
-        self.embedding = nn.Parameter(torch.randn(tokens, config.width) / config.width**0.5)
+        self.config, self.vocabulary, width = config, vocabulary, config.width
+        self.embedding = nn.Parameter(torch.randn(len(vocabulary), width) / width**0.5)
         self.encoder = nn.ModuleList(EncoderLayer(config) for _ in range(config.encoder_layers))
         self.decoder = nn.ModuleList(DecoderLayer(config) for _ in range(config.decoder_layers))
-        self.encoder_norm, self.decoder_norm = (nn.LayerNorm(config.width) for _ in range(2))
+        self.encoder_norm, self.decoder_norm = (nn.LayerNorm(width) for _ in range(2))
         self.dropout = nn.Dropout(0)
-        self.register_buffer("positions", _positions(config.width), persistent=False)
+        self.register_buffer("positions", _positions(width), persistent=False)
+        rounds = config.bond_rounds
+        self.atoms = AtomReader(width, config.encoder_layers, rounds) if rounds else None
+        self.cursor = Cursor(vocabulary, width, config.heads) if config.has_cursor else None
 
     @property
     def decoder_layers(self) -> list[DecoderLayer]:
         return cast(list[DecoderLayer], list(self.decoder))
 
-    def embed(self, tokens: Tensor, places: int | slice) -> Tensor:
-        x = F.embedding(tokens, self.embedding * self.config.width**0.5) + self.positions[places]
-        out: Tensor = self.dropout(x)
-        return out
-
     def encode(self, sources: Tensor) -> Memory:
-        present = (sources != PADDING)[:, None, None]
-        x = self.embed(sources, slice(sources.shape[1]))
-        for layer in self.encoder:
-            x = layer(x, present)
+        x = self._embedded(sources)
+        if self.atoms:
+            atoms = Atoms.of(list(map(self.vocabulary.spell, sources.tolist())), sources.shape[1])
+            x = self.atoms(self.dropout(x), moved(atoms, x.device), self.encoder)
+        else:
+            x = self.dropout(x + self.positions[: sources.shape[1]])
+            for layer in self.encoder:
+                x = layer(x, (sources != PADDING)[:, None, None])
         x, heads = self.encoder_norm(x), self.config.heads
-        return Memory([_by_head(one.source(x), 2, heads) for one in self.decoder_layers], present)
+        return Memory(sources, x, [_by_head(d.source(x), 2, heads) for d in self.decoder_layers])
 
-    def next_token(self, x: Tensor) -> Tensor:
-        """Log-probabilities, from the last layer's output."""
+    def decode(
+        self,
+        memory: Memory,
+        tokens: Tensor,
+        places: int | slice,
+        cursors: Tensor | None,
+        attend: Callable[[Attention, Tensor], Tensor],
+    ) -> Tensor:
+        """[B, T, V]: log-probabilities for what follows the tokens at these places in the target.
+
+        `attend` applies a layer's self-attention, which a search works out from its cache.
+        """
+        x = self.dropout(self._embedded(tokens) + self.positions[places])
+        mask = (memory.sources != PADDING)[:, None, None]
+        if self.cursor and cursors is not None:
+            x = x + self.cursor.read(cursors @ memory.states)
+            mask = self.cursor.bias(cursors, memory.sources)
+        for layer, source in zip(self.decoder_layers, memory.keys_and_values, strict=True):
+            x = layer(x, attend(layer.attention, x), source, mask)
         with torch.autocast(x.device.type, enabled=False):
-            return F.linear(self.decoder_norm(x), self.embedding).log_softmax(-1)
+            logits = F.linear(x := self.decoder_norm(x), self.embedding)
+            if self.cursor and cursors is not None:
+                logits = self.cursor.favour(logits, x, cursors, memory.sources)
+            return logits.log_softmax(-1)
 
     def forward(self, memory: Memory, targets: Tensor) -> Tensor:
         """[B, T]: the log-probability of each of the targets' tokens, or 0 for padding."""
-        x = self.embed(F.pad(targets[:, :-1], (1, 0), value=START), slice(targets.shape[1]))
-        for layer, source in zip(self.decoder_layers, memory.keys_and_values, strict=True):
-            attended = layer.attention(*layer.attention.projected(x), None)
-            x = layer(x, attended, source, memory.present)
-        chosen = self.next_token(x).gather(2, targets[..., None])[..., 0]
-        return chosen.masked_fill(targets == PADDING, 0)
+        earlier = F.pad(targets[:, :-1], (1, 0), value=START)
+        cursors = self.cursor.along(memory.sources, targets) if self.cursor else None
+        choices = self.decode(
+            memory, earlier, slice(targets.shape[1]), cursors, lambda a, x: a(*a.projected(x), None)
+        )
+        return choices.gather(2, targets[..., None])[..., 0].masked_fill(targets == PADDING, 0)
+
+    def _embedded(self, tokens: Tensor) -> Tensor:
+        return F.embedding(tokens, self.embedding * self.config.width**0.5)
 
 
 def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:

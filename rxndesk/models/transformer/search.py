@@ -12,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from rxndesk.models.tensors import EXCLUDED
-from rxndesk.models.transformer.network import Memory, Transformer
+from rxndesk.models.transformer.network import Attention, Memory, Transformer
 from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START
 
 DEPTH = 14.0
@@ -35,23 +35,24 @@ class _Decoder:
 
     def __init__(self, network: Transformer, memory: Memory) -> None:
         self._network = network
-        self._memory = Memory([one.contiguous() for one in memory.keys_and_values], memory.present)
-        self._caches = [both[..., :0, :] for both in memory.keys_and_values]  # [2, B, H, t·W, d]
+        own = [both.contiguous() for both in memory.keys_and_values]
+        self._memory = memory._replace(keys_and_values=own)
+        self._caches = [both[..., :0, :] for both in own]  # [2, B, H, t·W, d]
 
-    def step(self, tokens: Tensor, ancestors: Tensor) -> Tensor:
-        """[B, W] and [B, 1, W, t·W] → [B, W, V]"""
+    def step(self, tokens: Tensor, ancestors: Tensor, cursors: Tensor | None) -> Tensor:
+        """[B, W], [B, 1, W, t·W] and [B, W, S] → [B, W, V]"""
         width, end = ancestors.shape[-2:]
         if end > self._caches[0].shape[3]:
             self._caches = [F.pad(cache, (0, 0, 0, _GROWTH * width)) for cache in self._caches]
-        x = self._network.embed(tokens, end // width - 1)
-        sources, present = self._memory
-        for layer, cache, source in zip(
-            self._network.decoder_layers, self._caches, sources, strict=True
-        ):
-            query, *new = layer.attention.projected(x)
+        caches = iter(self._caches)
+
+        def attend(attention: Attention, x: Tensor) -> Tensor:
+            cache, (query, *new) = next(caches), attention.projected(x)
             cache[..., end - width : end, :] = torch.stack(new)
-            x = layer(x, layer.attention(query, *cache[..., :end, :], ancestors), source, present)
-        return self._network.next_token(x)
+            attended: Tensor = attention(query, *cache[..., :end, :], ancestors)
+            return attended
+
+        return self._network.decode(self._memory, tokens, end // width - 1, cursors, attend)
 
     def keep(self, rows: Tensor) -> None:
         self._memory = self._memory.select(rows)
@@ -75,9 +76,10 @@ def search(
 ) -> Found:
     """`allowed` [B, V] limits each source's tokens, as the paper does to forbid new elements."""
     decoders = list(map(_Decoder, networks, memories))
-    present = memories[0].present
-    size, device = len(present), present.device
-    longest = min(2 * present.shape[-1] + 20, MAX_TOKENS)  # A reactant may be used twice.
+    texts, cursor = memories[0].sources, networks[0].cursor
+    cursors = cursor.start(texts).expand(-1, width, -1) if cursor else None
+    size, device = len(texts), texts.device
+    longest = min(2 * texts.shape[1] + 20, MAX_TOKENS)  # A reactant may be used twice.
     penalties = torch.zeros(size, 1, len(networks[0].embedding), device=device)
     penalties[..., [PADDING, START]] = EXCLUDED
     if allowed is not None:
@@ -93,7 +95,8 @@ def search(
         ancestors = torch.cat(
             [ancestors, (EXCLUDED * (1 - itself)).expand(len(sources), -1, -1)], 2
         )
-        choices = mean_probability([d.step(history[..., -1], ancestors[:, None]) for d in decoders])
+        so_far = history[..., -1], ancestors[:, None], cursors
+        choices = mean_probability([decoder.step(*so_far) for decoder in decoders])
         if length == 0:
             no_reaction = choices[:, 0, END].exp()
             choices[..., END] = EXCLUDED
@@ -107,6 +110,10 @@ def search(
         parents, tokens = picks[..., None] // totals.shape[2], picks[..., None] % totals.shape[2]
         history = torch.cat([history.take_along_dim(parents, 1), tokens], 2)
         ancestors = ancestors.take_along_dim(parents, 1)
+        if cursor and cursors is not None:
+            cursors = cursor.advance(
+                cursors.take_along_dim(parents, 1), texts[sources], tokens[..., 0]
+            )
         floor = torch.maximum(best[sources, -1], best[sources, 0] - depth)
         going = (scores[:, 0] > floor).nonzero()[:, 0]
         if not len(going):
@@ -114,6 +121,7 @@ def search(
         if len(going) <= (1 - _DONE_SHARE_TO_DROP) * len(sources):
             sources, history, scores = sources[going], history[going], scores[going]
             ancestors, penalties = ancestors[going], penalties[going]
+            cursors = None if cursors is None else cursors[going]
             for decoder in decoders:
                 decoder.keep(going)
     # What a source finds after its search is over depends on the rest of the batch.

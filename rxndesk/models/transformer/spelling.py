@@ -1,54 +1,60 @@
 """How a mixture and its product are written for the transformer.
 
-Species come largest first. A product's atoms follow the order that they have in the source, so
-that most of it is a copy; that is learned far sooner than canonical SMILES is.
+Species come largest first. A product is mostly a copy of the source (see `copying`), which is
+learned far sooner than canonical SMILES is.
 """
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rdkit import Chem
 
 from rxndesk.chem.reaction import molecule, written_order
 from rxndesk.models.products import Origin
+from rxndesk.models.transformer.copying import copied
+from rxndesk.models.transformer.structure import Atom, read_structure
+from rxndesk.models.transformer.tokens import count_atoms, tokenise
 
 
 @dataclass(frozen=True)
 class Source:
     text: str
-    places: Mapping[str, tuple[int, Sequence[int]]]
-    """For each species, its place in the text, and each of its atoms' places within it."""
+    places: Mapping[Origin, int]
+    """Among the atoms of the text."""
 
     def spell(self, product: str, origins: Sequence[Origin]) -> str:
-        keys = [(self.places[name][0], self.places[name][1][atom]) for name, atom in origins]
-        renumbered = Chem.RenumberAtoms(
-            molecule(product), sorted(range(len(keys)), key=keys.__getitem__)
-        )
-        return str(Chem.MolToSmiles(renumbered, canonical=False))
+        text, order = _written(product, None)
+        places = [self.places[origins[atom]] for atom in order]
+        return copied(self._atoms, read_structure(tokenise(text)).atoms, places)
+
+    @cached_property
+    def _atoms(self) -> list[Atom]:
+        return read_structure(tokenise(self.text)).atoms
 
 
 def spell_source(
     species: Collection[str], roots: Mapping[str, int] | None = None, reagents: Collection[str] = ()
 ) -> Source:
     """A species with a root is written from that atom. Any `reagents` go after a `>`."""
-    names = sorted(set(species), key=lambda s: (s in reagents, -molecule(s).GetNumAtoms(), s))
-    text, places = "", {}
-    for place, name in enumerate(names):
+    names = sorted(set(species), key=lambda s: (s in reagents, -count_atoms(s), s))
+    text, atoms, separator = "", [], ">"
+    for name in names:
         written, order = _written(name, (roots or {}).get(name))
-        is_first_reagent = name in reagents and ">" not in text
-        text += (">" if is_first_reagent else "." if place else "") + written
-        places[name] = place, order
-    return Source(text, places)
+        if name in reagents:
+            text, separator = text + separator + written, "."
+        else:
+            text += "." * bool(text) + written
+        atoms += [(name, atom) for atom in order]
+    return Source(text, {atom: place for place, atom in enumerate(atoms)})
 
 
 @lru_cache(maxsize=8192)
 def _written(smiles: str, root: int | None) -> tuple[str, Sequence[int]]:
+    """A text, and the species' atoms in its order."""
     if root is None and "|" not in smiles:
-        return smiles, range(molecule(smiles).GetNumAtoms())
+        return smiles, range(count_atoms(smiles))
     mol = Chem.Mol(molecule(smiles))
     if "|" in smiles:  # Plain SMILES would call a racemate one enantiomer.
         Chem.RemoveStereochemistry(mol)
-    text = Chem.MolToSmiles(mol, rootedAtAtom=root or 0)
-    order = written_order(mol)
-    return text, sorted(range(len(order)), key=order.__getitem__)
+    return Chem.MolToSmiles(mol, rootedAtAtom=root or 0), written_order(mol)

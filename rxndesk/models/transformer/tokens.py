@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 PADDING, START, END = range(3)
 MAX_TOKENS = 600
@@ -9,10 +10,24 @@ MAX_TOKENS = 600
 
 _SPECIAL = ("<padding>", "<start>", "<end>")
 _TOKEN = re.compile(r"\[[^\]]+\]|Br|Cl|%\d\d|.")
+_ATOM = re.compile(r"\[[^\]]+\]|Br|Cl|[A-Za-z*]")
+_ELEMENT = re.compile(r"(?:\[\d*)?([A-Za-z][a-z]?|\*)")
 
 
 def tokenise(smiles: str) -> list[str]:
     return _TOKEN.findall(smiles)
+
+
+def count_atoms(smiles: str) -> int:
+    """Of a species in normal form. It is many times quicker than having RDKit read it."""
+    return len(_ATOM.findall(smiles.partition(" ")[0]))
+
+
+@lru_cache(maxsize=4096)
+def element_of(token: str) -> str:
+    """Its symbol, or nothing for a token that is no atom."""
+    found = _ELEMENT.match(token)
+    return found[1].capitalize() if found else ""
 
 
 class Vocabulary:
@@ -27,5 +42,8 @@ class Vocabulary:
         """Raises KeyError with the first token that is unknown."""
         return list(map(self._numbers.__getitem__, tokenise(smiles)))
 
+    def spell(self, numbers: Sequence[int]) -> list[str]:
+        return [self.tokens[number] for number in numbers if number > END]
+
     def decode(self, numbers: Sequence[int]) -> str:
-        return "".join(self.tokens[number] for number in numbers if number > END)
+        return "".join(self.spell(numbers))
