@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,66 +13,73 @@ import torch
 from ctranslate2.specs import TransformerSpec
 from torch import nn
 
-from rxndesk.models.files import load_model
+from rxndesk.errors import InputError
+from rxndesk.models.files import find_model, load_model
 from rxndesk.models.tensors import CPU
-from rxndesk.models.transformer.file import Ensemble
+from rxndesk.models.transformer.file import KIND, Ensemble
 from rxndesk.models.transformer.model import BEAM_WIDTH
 from rxndesk.models.transformer.network import Transformer, padded
 from rxndesk.models.transformer.search import search
 from rxndesk.models.transformer.spelling import spell_source
-from rxndesk.models.transformer.tokens import END, PADDING, START, tokenise
+from rxndesk.models.transformer.tokens import END, PADDING, START, Vocabulary, tokenise
 from training.corpus import patent_rows
 from training.products.evaluate import question_of
 
 _BATCH, _ROUNDS = 32, 2
+_END = Vocabulary(()).tokens[END]
 
 
 def compare(data: Path, rows: int, model: Path) -> dict[str, Any]:
-    ensemble = Ensemble.load(load_model(model), CPU)
-    network, vocabulary = ensemble.networks[0], ensemble.vocabulary
+    plain, shipped = (
+        Ensemble.load(load_model(path), CPU).networks[0] for path in (model, find_model(KIND))
+    )
+    if plain.atoms or plain.cursor:
+        raise InputError("CTranslate2 can run only a model of the paper or the plain preset.")
     questions = (
         question_of(row["reaction"]) for row in islice(patent_rows(data, "mit_valid"), rows)
     )
     texts = sorted((spell_source(one.mixture).text for one in questions), key=len)
     batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
     with tempfile.TemporaryDirectory() as folder:
-        _converted(network, vocabulary.tokens).save(folder)
+        _converted(plain).save(folder)
         peer = ctranslate2.Translator(folder, intra_threads=torch.get_num_threads())
-
-    @torch.inference_mode()
-    def ours(batch: list[str]) -> list[str]:
-        memory = network.encode(padded(list(map(vocabulary.encode, batch))))
-        return list(
-            map(vocabulary.decode, search([network], [memory], BEAM_WIDTH).tokens[:, 0].tolist())
-        )
-
-    def theirs(batch: list[str]) -> list[str]:
-        found = peer.translate_batch(
-            [[*tokenise(text), vocabulary.tokens[END]] for text in batch],
-            beam_size=BEAM_WIDTH,
-            num_hypotheses=BEAM_WIDTH,
-            length_penalty=0,
-        )
-        return ["".join(one.hypotheses[0]) for one in found]
 
     def timed(translate: Callable[[list[str]], list[str]]) -> tuple[float, list[str]]:
         start = time.perf_counter()
         made = [text for batch in batches for text in translate(batch)]
         return time.perf_counter() - start, made
 
-    runs = [(timed(ours), timed(theirs)) for _ in range(_ROUNDS)]
-    (our_time, our_texts), (their_time, their_texts) = map(min, zip(*runs, strict=True))
+    engines = partial(_ours, plain), partial(_theirs, peer), partial(_ours, shipped)
+    rounds = [list(map(timed, engines)) for _ in range(_ROUNDS)]
+    times, made = zip(*map(min, zip(*rounds, strict=True)), strict=True)
+    speeds = (round(len(texts) / seconds, 1) for seconds in times)
     return {
         "rows": len(texts),
-        "ours_a_second": round(len(texts) / our_time, 1),
-        "ctranslate2_a_second": round(len(texts) / their_time, 1),
-        "time_ratio": round(our_time / their_time, 2),
-        "same_first_choice": sum(a == b for a, b in zip(our_texts, their_texts, strict=True)),
+        "a_second": dict(zip(("ours", "ctranslate2", "shipped"), speeds, strict=True)),
+        "time_ratio": round(times[0] / times[1], 2),
+        "same_first_choice": sum(a == b for a, b in zip(*made[:2], strict=True)),
     }
 
 
-def _converted(network: Transformer, tokens: list[str]) -> Any:
-    config, weights = network.config, network.state_dict()
+@torch.inference_mode()
+def _ours(network: Transformer, batch: list[str]) -> list[str]:
+    memory = network.encode(padded(list(map(network.vocabulary.encode, batch))))
+    found = search([network], [memory], BEAM_WIDTH)
+    return list(map(network.vocabulary.decode, found.tokens[:, 0].tolist()))
+
+
+def _theirs(peer: Any, batch: list[str]) -> list[str]:
+    found = peer.translate_batch(
+        [[*tokenise(text), _END] for text in batch],
+        beam_size=BEAM_WIDTH,
+        num_hypotheses=BEAM_WIDTH,
+        length_penalty=0,
+    )
+    return ["".join(one.hypotheses[0]) for one in found]
+
+
+def _converted(network: Transformer) -> Any:
+    config, weights, tokens = network.config, network.state_dict(), network.vocabulary.tokens
     spec = TransformerSpec.from_config((config.encoder_layers, config.decoder_layers), config.heads)
 
     def norm(target: Any, module: nn.Module) -> None:

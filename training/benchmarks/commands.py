@@ -163,10 +163,10 @@ def product_speed(data: Path, rows: int) -> None:
 
 @benchmark.command()
 @data_option
-@click.option("--rows", type=click.IntRange(1), default=128, show_default=True)
-@click.option("--model", default="transformer", show_default=True)
+@click.option("--rows", type=click.IntRange(1), default=512, show_default=True)
+@click.option("--model", required=True, help="Of the paper or the plain preset.")
 def beam(data: Path, rows: int, model: str) -> None:
-    """The transformer's beam search beside CTranslate2's, with the same weights."""
+    """A transformer's beam search beside CTranslate2's, and beside the shipped transformer's."""
     from training.benchmarks.beam import compare
 
     print_json(compare(data, rows, find_model(model)))

@@ -43,7 +43,7 @@ def prepare(
 
 
 @transformer.command()
-@preset_option(default="paper")
+@preset_option(type=click.Choice(list(PRESETS)), default="paper")
 @click.option("--recipe", type=click.Choice(list(RECIPES)), help="By default, the device's own.")
 @training_options
 def train(training: Training, preset: str, recipe: str | None) -> None:

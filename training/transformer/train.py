@@ -33,7 +33,7 @@ RECIPES = {
         Schedule(500_000, 1.4e-3, 0, 4, 8000, 0, dropout=0.1, muon=False, averaged_share=0.4), 6144
     ),
     "gpu": Recipe(Schedule(40_000, 2e-3, 0.1, 1, 300, 0.7, 0.1, averaged_share=0.05), 56_000),
-    "cpu": Recipe(Schedule(20_000, 3e-3, 0.05, 2, 300, averaged_share=0.05), 4096),
+    "cpu": Recipe(Schedule(20_000, 3e-3, 0.05, 2, 150, averaged_share=0.05), 4096),
 }
 
 _SOURCE_BUCKET = 8

@@ -32,7 +32,11 @@ class TransformerConfig:
     """Whether the decoder is told where in the source it has got to: see `cursor`."""
 
 
-PRESETS = {"paper": TransformerConfig(), "desk": TransformerConfig(128, 4, 256, 3, 2, 2, True)}
+PRESETS = {
+    "paper": TransformerConfig(),
+    "plain": TransformerConfig(128, 4, 256, 3, 2),
+    "desk": TransformerConfig(128, 4, 256, 3, 2, bond_rounds=2, has_cursor=True),
+}
 
 
 class Memory(NamedTuple):
