@@ -94,12 +94,6 @@ def batches_by_size(
         yield from (batches[index] for index in chance.permutation(len(batches)))
 
 
-def mixed_precision(network: nn.Module) -> torch.autocast:
-    """bfloat16, on the GPUs that have it. It has single precision's range, so needs no scaling."""
-    is_able = device_of(network).type == "cuda" and torch.cuda.get_device_capability()[0] >= 8
-    return torch.autocast("cuda" if is_able else "cpu", torch.bfloat16, enabled=is_able)
-
-
 def steps(
     network: nn.Module,
     course: Course[Batch],

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from rxndesk.models.adam import adam_step
+from training.precision import uses_bfloat16
 
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -67,7 +68,7 @@ def _orthogonal(matrices: Tensor) -> Tensor:
         return _orthogonal(matrices.mT).mT
     a, b, c = _NEWTON_SCHULZ
     x: Tensor = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
-    x = x.bfloat16() if x.is_cuda else x
+    x = x.bfloat16() if uses_bfloat16(x.device) else x
     for _ in range(5):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)

@@ -3,8 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
@@ -17,6 +16,7 @@ from rxndesk.models.device import choose_device
 from rxndesk.models.files import ModelFile, find_model, load_model
 from training import cluster
 from training.loop import Schedule
+from training.precision import fast_arithmetic
 from training.runs import Run
 
 Command = Callable[..., None]
@@ -116,6 +116,7 @@ _TRAINING_OPTIONS = (
     ),
     click.option("--minutes", default=math.inf, help="Pause after this long."),
     click.option("--loaders", type=click.IntRange(0), default=0, help="Processes to make batches."),
+    click.option("--cpu-bfloat16", is_flag=True, help="Mixed precision, for a CPU that has it."),
 )
 
 
@@ -123,24 +124,13 @@ def training_options(command: Command) -> Command:
     """Give a command these options as one `Training`, inside torchrun's group if there is one."""
 
     @wraps(command)
-    def with_training(**given: Any) -> None:
+    def with_training(cpu_bfloat16: bool, **given: Any) -> None:
         training = Training(**{name: given.pop(name) for name in Training.__dataclass_fields__})
         torch.manual_seed(0)
-        with cluster.joined(training.device) as device, fast_arithmetic():
+        with cluster.joined(training.device) as device, fast_arithmetic(cpu_bfloat16):
             command(replace(training, device=device), **given)
 
     decorated: Command = with_training
     for option in reversed(_TRAINING_OPTIONS):
         decorated = option(decorated)
     return decorated
-
-
-@contextmanager
-def fast_arithmetic() -> Iterator[None]:
-    """For a GPU. cuDNN's attention makes a new plan for each shape, and every batch has its own."""
-    torch.backends.cuda.enable_cudnn_sdp(False)
-    torch.backends.cuda.matmul.allow_tf32 = True
-    try:
-        yield
-    finally:
-        torch.backends.cuda.matmul.allow_tf32 = False

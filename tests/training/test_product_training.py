@@ -85,6 +85,20 @@ def test_a_run_with_a_deadline_ends_by_it(folder):
     assert load_model(folder / "edits.safetensors").card.steps == 1
 
 
+def test_the_flags_for_arithmetic_and_dropout_change_a_step(folder):
+    examples.prepare(folder, None, True, 1, 1)
+
+    def gradient(name, *flags):
+        words = ["train", "--preset", "desk", "--minutes", "0", "--device", "cpu", "--name", name]
+        result = CliRunner().invoke(transformer, [*words, "--folder", str(folder), *flags])
+        assert result.exit_code == 0
+        return load_file(folder / f"{name}.checkpoint")["optimiser.mean.embedding"]
+
+    half, usual = gradient("half", "--cpu-bfloat16"), gradient("usual")
+    assert 0 < (half - usual).norm() < 0.02 * usual.norm()
+    assert (gradient("dropped", "--dropout", "0.5") - usual).norm() > 0.1 * usual.norm()
+
+
 def test_two_processes_under_torchrun_take_the_step_that_one_does(folder, tmp_path):
     examples.prepare(folder, None, True, 2, 1)
     words = ["train", "--preset", "desk", "--minutes", "0", "--device", "cpu", "--folder"]

@@ -11,7 +11,7 @@ from torch import Tensor
 from rxndesk.models.edits.network import EditNetwork, Encoded, Mixtures, Steps
 from rxndesk.models.graphs import Graph
 from rxndesk.models.tensors import integers
-from training.loop import mixed_precision
+from training.precision import mixed_precision
 from training.ragged import Record
 
 

@@ -11,7 +11,8 @@ from torch import Tensor
 from rxndesk.models.readish.batch import Reactions
 from rxndesk.models.readish.features import Features
 from rxndesk.models.readish.network import Readish
-from training.loop import Course, Rows, batches_by_size, mixed_precision
+from training.loop import Course, Rows, batches_by_size
+from training.precision import mixed_precision
 
 Loss = Callable[[Tensor, Tensor], Tensor]
 """From outputs and targets to their summed loss."""

@@ -15,8 +15,9 @@ from rxndesk.models.transformer.file import KIND, SHARD_BYTES, Ensemble
 from rxndesk.models.transformer.network import Transformer, TransformerConfig, padded
 from rxndesk.models.transformer.tokens import Vocabulary
 from training import cluster, runs
-from training.loop import Course, Rows, Schedule, batches_by_size, mixed_precision
+from training.loop import Course, Rows, Schedule, batches_by_size
 from training.options import Training
+from training.precision import mixed_precision
 from training.products import DATA
 from training.ragged import Records
 

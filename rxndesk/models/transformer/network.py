@@ -67,7 +67,11 @@ class Attention(nn.Module):
 
     def forward(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
         """Without a mask, each token sees those up to itself."""
-        mixed = F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
+        if query.is_cpu:  # Its attention is several times slower in bfloat16.
+            query, key, value = query.float(), key.float(), value.float()
+            mask = mask.float() if mask is not None and mask.is_floating_point() else mask
+        with torch.autocast("cpu", enabled=False):
+            mixed = F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
         out: Tensor = self.dropout(self.out(mixed.transpose(1, 2).flatten(2)))
         return out
 

@@ -21,7 +21,7 @@ from rxndesk.models.yields import YieldKind
 from training import loop
 from training.benchmarks.paper.tasks import Task, experiments, raw_rows, targets
 from training.loop import Rows
-from training.options import fast_arithmetic
+from training.precision import fast_arithmetic
 from training.readish.examples import summaries
 from training.readish.heads import course_of
 
