@@ -18,6 +18,7 @@ from rxndesk.cli.arguments import (
     warn,
 )
 from rxndesk.errors import InputError
+from rxndesk.models.engines import ENGINES
 
 if TYPE_CHECKING:
     from rxndesk.jobs.columns import Only
@@ -39,9 +40,7 @@ if TYPE_CHECKING:
 @mapping_option
 @click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
 @click.option("--model", help="A model to use in place of the active one of its kind.")
-@click.option(
-    "--engine", type=click.Choice(["edits", "transformer"]), help="One product model, not both."
-)
+@click.option("--engine", type=click.Choice(ENGINES), help="One product model, not both.")
 @device_option
 def predict(
     reaction: str | None,

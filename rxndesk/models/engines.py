@@ -1,21 +1,4 @@
-"""The product models that can be chosen. Each is a model's name, and the kind of its file."""
+"""The product models that can be chosen. Each is a shipped model's name, and its file's kind."""
 
-from pathlib import Path
-
-from rxndesk.errors import InputError
-from rxndesk.models.files import known_models
-
-EDITS, TRANSFORMER = ENGINES = ("edits", "transformer")
-
-
-def available_engines() -> list[str]:
-    return [name for name in ENGINES if name in known_models()]
-
-
-def transformer_path() -> Path:
-    if TRANSFORMER not in available_engines():
-        raise InputError(
-            "There is no trained transformer. Use the edits engine, or import a model and name "
-            f"it “{TRANSFORMER}”."
-        )
-    return known_models()[TRANSFORMER]
+TRANSFORMER = "transformer"
+ENGINES = ("edits", TRANSFORMER)

@@ -7,7 +7,7 @@ from functools import cache
 import torch
 
 from rxndesk.errors import InputError
-from rxndesk.models.engines import ENGINES, TRANSFORMER, available_engines, transformer_path
+from rxndesk.models.engines import ENGINES, TRANSFORMER
 from rxndesk.models.files import ModelFile, find_model, load_model
 from rxndesk.models.library import SHIPPED, Library, target_of
 from rxndesk.models.loading import build
@@ -76,11 +76,11 @@ class Lineup:
         if own and self._engine in (None, own.card.kind):
             model = build(own, device)
         elif self._engine == TRANSFORMER:
-            model = build(load_model(transformer_path()), device)
+            model = build(load_model(find_model(TRANSFORMER)), device)
         else:
             model = build(self._shipped[Target.PRODUCTS], device)
-            if self._engine is None and TRANSFORMER in available_engines():
-                model = combined(model, transformer_path(), device)
+            if self._engine is None:
+                model = combined(model, find_model(TRANSFORMER), device)
         return model
 
     def _specialist(self, file: ModelFile, device: torch.device) -> Specialist:

@@ -85,7 +85,7 @@ class Server:
             predictor = Predictor(device=device, engine=engine)
             # A trial run pays the one-off costs now, and shows whether the device works.
             notices = predictor.predict("CC(=O)Cl.CN").warnings
-            predictor.predict("CC(=O)Cl.CN>>CC(=O)CN")  # An odd product loads any transformer.
+            predictor.predict("CC(=O)Cl.CN>>CC(=O)CN")  # An odd product loads the transformer.
         except Exception as error:
             self._send(messages.DeviceNews("", f"The models cannot be loaded: {error}"))
             raise

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 from rxndesk.chem.formats import FILE_SUFFIXES
 from rxndesk.chem.shingles import MAX_RADIUS
 from rxndesk.errors import RxnDeskError
-from rxndesk.models.engines import available_engines
 from rxndesk.paths import data_folder
 from rxndesk.service.messages import Read
 from rxndesk.ui import settings, theme
@@ -58,9 +57,6 @@ class Menus(QObject):
         _add_choices(self.devices, _DEVICES, settings.DEVICE, client.use_device)
         engines = preferences.addMenu("&Product model in Predict")
         _add_choices(engines, _ENGINES, settings.ENGINE, client.use_engine)
-        engines.menuAction().setVisible(
-            len(available_engines()) > 1 or settings.ENGINE.get() != settings.BOTH
-        )
         add_action(preferences, "My &reagents…", workspace.inputs.edit_reagents)
         add_action(bar.addMenu("&Help"), "&About RxnDesk", self._about)
         workspace.shown.connect(self._enable)

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QSettings
 
+from rxndesk.models.engines import ENGINES
 from rxndesk.paths import data_folder
 
 
@@ -20,7 +21,7 @@ class Choice:
 
 
 BOTH = "both"
-ENGINE = Choice("engine", (BOTH, "edits", "transformer"))
+ENGINE = Choice("engine", (BOTH, *ENGINES))
 THEME = Choice("theme", ("system", "light", "dark"))
 DEVICE = Choice("device", ("auto", "cuda", "mps", "cpu"))
 

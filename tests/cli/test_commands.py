@@ -74,7 +74,6 @@ def test_a_log_that_cannot_be_written_does_not_cost_the_answer(home):
         (["predict", "CC(=O)Cl.CN(C)(C)C>>CC(=O)NC"], "Reactant 2: nitrogen has four bonds"),
         (["predict", "missing.cdxml"], "missing.cdxml: The file cannot be opened"),
         (["predict", AMIDE, "--model", "best"], "no model named “best”"),
-        (["predict", AMIDE, "--engine", "transformer"], "no trained transformer"),
         (["predict"], "Give either a reaction"),
         (["predict", "--input", "missing.csv", "--output", "out.csv"], "cannot be opened"),
         (["shingles", "CCCCCC.c1ccccc1"], "no product to compare with"),

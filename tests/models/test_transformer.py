@@ -121,22 +121,13 @@ def test_it_is_asked_only_where_the_edit_model_is_unsure(model):
     assert replace(both, blend=Blend(sure=0)).propose([AMIDE]) == edits.propose([AMIDE])
 
 
-def test_an_imported_transformer_joins_the_default_and_can_be_chosen(path):
-    def models(**options):
-        prediction = Predictor(device="cpu", **options).predict("CC(=O)Cl.CN.ClCCl")
-        assert (prediction.answer.smiles, prediction.answer.partners) == (PRODUCTS[0], (0, 1))
-        return [version.partition("@")[0] for version in prediction.product_model.split(" + ")]
-
-    with pytest.raises(InputError, match="no trained transformer"):
-        models(engine="transformer")
-    Library().add(path)
-    assert models() == ["edits", "transformer"]
-    assert [models(engine=name) for name in ("edits", "transformer")] == [
-        ["edits"],
-        ["transformer"],
-    ]
+def test_an_imported_transformer_answers_alone_once_it_is_active(path):
+    Library().activate(name := Library().add(path))
+    prediction = Predictor(device="cpu").predict("CC(=O)Cl.CN.ClCCl")
+    assert (prediction.answer.smiles, prediction.answer.partners) == (PRODUCTS[0], (0, 1))
+    assert prediction.product_model == Library().entry(name).version
     with pytest.raises(InputError, match="not a model for the edits engine"):
-        models(model="transformer", engine="edits")
+        Predictor(name, engine="edits")
 
 
 def test_a_damaged_shard_is_named(path, tmp_path):

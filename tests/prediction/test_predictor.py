@@ -12,6 +12,11 @@ from tests.spellings import REACTIONS, reactions, respell, seeds
 AMIDE = "CC(=O)Cl.NCc1ccccc1"
 
 
+@pytest.fixture(scope="module", params=[None, "edits", "transformer"])
+def engine(request):
+    return Predictor(device="cpu", engine=request.param)
+
+
 @pytest.mark.parametrize(
     ("reaction", "conditions", "product"),
     [
@@ -24,16 +29,16 @@ AMIDE = "CC(=O)Cl.NCc1ccccc1"
         ("O=Cc1ccc(Cl)cc1", "MeMgBr, THF", "CC(O)c1ccc(Cl)cc1"),
     ],
 )
-def test_everyday_products(predictor, reaction, conditions, product):
-    prediction = predictor.predict(reaction, conditions)
+def test_everyday_products(engine, reaction, conditions, product):
+    prediction = engine.predict(reaction, conditions)
     assert prediction.answer.smiles == Chem.CanonSmiles(product)
     estimate = prediction.yield_estimate
     assert 0 <= estimate.low < estimate.percent < estimate.high <= 100
     assert prediction.warnings == ()
 
 
-def test_candidates_are_ranked_distinct_probabilities(predictor):
-    products = predictor.predict("Clc1ccc(Br)cn1.OB(O)c1ccccc1", "Pd(PPh3)4, K2CO3").products
+def test_candidates_are_ranked_distinct_probabilities(engine):
+    products = engine.predict("Clc1ccc(Br)cn1.OB(O)c1ccccc1", "Pd(PPh3)4, K2CO3").products
     confidences = [product.confidence for product in products]
     assert len({product.smiles for product in products}) == len(products) > 1
     assert confidences == sorted(confidences, reverse=True)
@@ -46,8 +51,8 @@ def test_a_racemate_gives_a_racemate(predictor):
 
 
 @pytest.mark.parametrize("mixture", ["CCCCCC.c1ccccc1>>", "O", "[Pd]", "COc1ccc(C#N)cc1.C1CCOC1"])
-def test_an_inert_mixture_has_no_confident_product_and_no_yield(predictor, mixture):
-    prediction = predictor.predict(mixture)
+def test_an_inert_mixture_has_no_confident_product_and_no_yield(engine, mixture):
+    prediction = engine.predict(mixture)
     assert (prediction.answer, prediction.yield_estimate) == (None, None)
     assert all(product.yield_estimate is None for product in prediction.products)
     assert prediction.warnings[0].startswith("No confident product")
@@ -172,8 +177,8 @@ def test_gpu_and_cpu_agree(predictor):
         ("OCc1ccc(Cl)cc1", {"MnO2, DCM": "O=Cc1ccc(Cl)cc1", "PBr3, Et2O": "Clc1ccc(CBr)cc1"}),
     ],
 )
-def test_reagents_decide_the_product(predictor, reaction, outcomes):
-    assert {c: predictor.predict(reaction, c).answer.smiles for c in outcomes} == outcomes
+def test_reagents_decide_the_product(engine, reaction, outcomes):
+    assert {c: engine.predict(reaction, c).answer.smiles for c in outcomes} == outcomes
 
 
 def test_an_element_that_was_never_seen_is_named(predictor):

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from rxndesk.chem.pictures.svg import ON_DARK
+from rxndesk.models.engines import ENGINES
 from rxndesk.store.log import Log
 
 AMIDE, PRODUCT = "CC(=O)Cl.NCc1ccccc1>>", "CC(=O)NCc1ccccc1"
@@ -134,6 +135,19 @@ def test_theme_and_device_are_shown_and_remembered(start):
     again = start()
     assert again.action("CPU").isChecked()
     assert QApplication.palette().window().color().lightness() < 50
+
+
+def test_either_product_model_can_answer_alone(chemist):
+    def models(choice):
+        chemist.choose(choice)
+        chemist.paste("")
+        chemist.paste(AMIDE)
+        assert chemist.product == PRODUCT
+        return [name for name in ENGINES if f"{name}@" in chemist.window.provenance.text()]
+
+    assert models("Transformer alone") == ["transformer"]
+    assert models("Edit model alone") == ["edits"]
+    assert models("Both models") == ["edits", "transformer"]
 
 
 def test_the_log_loads_more_as_it_is_scrolled(start, predictor):

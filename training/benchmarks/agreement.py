@@ -1,7 +1,7 @@
 """Whether a GPU gives the answers that the CPU does."""
 
 from rxndesk.errors import RxnDeskError
-from rxndesk.models.engines import available_engines
+from rxndesk.models.engines import ENGINES
 from rxndesk.prediction.predictor import Predictor
 from rxndesk.prediction.results import Prediction
 from training.products.bench import suite
@@ -10,7 +10,7 @@ from training.products.bench import suite
 def agreement(device: str, rows: int | None) -> dict[str, object]:
     """On the bench suite, for the default answer and for each engine."""
     results: dict[str, object] = {}
-    for engine in (None, *available_engines()):
+    for engine in (None, *ENGINES):
         cpu, gpu = (Predictor(device=name, engine=engine) for name in ("cpu", device))
         pairs = [
             tuple(one.predict(row["reactants"], row["conditions"]) for one in (cpu, gpu))

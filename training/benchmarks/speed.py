@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rxndesk.chem.notation import MAP_NUMBER
-from rxndesk.models.engines import available_engines
+from rxndesk.models.engines import ENGINES
 from rxndesk.models.files import find_model, load_model
 from rxndesk.models.loading import build
 from rxndesk.tables.writing import write_table
@@ -39,7 +39,7 @@ def time_products(data: Path, rows: int) -> dict[str, Any]:
             return measure(home, "predict", *files, *options)[1]["seconds"]
 
     results = {}
-    for engine in (None, *available_engines()):
+    for engine in (None, *ENGINES):
         count = rows // _TRANSFORMER_SHARE if engine == "transformer" else rows
         start, whole = seconds(1, engine), seconds(count + 1, engine)
         rate = round(count / (whole - start), 1)

@@ -13,7 +13,7 @@ import torch
 from rxndesk.chem.edit_reading import UnusableRow
 from rxndesk.errors import InputError
 from rxndesk.models.combined import Blend, CombinedModel
-from rxndesk.models.engines import available_engines
+from rxndesk.models.engines import ENGINES
 from rxndesk.models.files import find_model, load_model, save_model
 from rxndesk.models.loading import build
 from rxndesk.models.products import Calibration, Mixture
@@ -108,7 +108,7 @@ def score(
 ) -> None:
     """Accuracy and calibration on recorded reactions; by default, of the app's default answer."""
     texts = [row["reaction"] for row in islice(patent_rows(data, name), rows)]
-    paths = [find_model(model) for model in models or available_engines()]
+    paths = [find_model(model) for model in models or ENGINES]
     job = partial(_attempts, paths, device, name == "stereo_test", separated)
     parts = in_parallel(job, [texts[start::workers] for start in range(workers)], workers=workers)
     print_json(evaluate.score(list(chain.from_iterable(parts))))
@@ -116,7 +116,7 @@ def score(
 
 @products.command()
 @device_option
-@click.option("--engine", type=click.Choice(["edits", "transformer"]))
+@click.option("--engine", type=click.Choice(ENGINES))
 def bench(device: torch.device, engine: str | None) -> None:
     """Accuracy on everyday bench chemistry, with each miss."""
     from rxndesk.prediction.predictor import Predictor
