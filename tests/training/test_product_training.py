@@ -52,7 +52,7 @@ def test_the_edit_model_memorises_a_small_set_with_stereochemistry_and_double_us
 def test_the_transformer_memorises_canonical_products_alone_and_in_an_ensemble(folder):
     examples.prepare(folder, None, False, 1, 1)
     torch.manual_seed(0)
-    recipe = Recipe(Schedule(110, 0.02, 0.0, 1, 5, averaged_share=0.1), 4096)
+    recipe = Recipe(Schedule(250, 0.01, 0.0, 1, 5, averaged_share=0.1), 4096)
     train_transformer(Training(folder, CPU), SMALL, recipe)
     path, pair = folder / "transformer.safetensors", folder / "pair.safetensors"
     assert first_choices(path) == PRODUCTS
