@@ -41,6 +41,11 @@ if TYPE_CHECKING:
 @click.option("--only", type=click.Choice(["products", "yield"]), help="Fill only these columns.")
 @click.option("--model", help="A model to use in place of the active one of its kind.")
 @click.option("--engine", type=click.Choice(ENGINES), help="One product model, not both.")
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    help="For --input on the CPU. By default, up to four for a long table.",
+)
 @device_option
 def predict(
     reaction: str | None,
@@ -53,6 +58,7 @@ def predict(
     only: "Only",
     model: str | None,
     engine: str | None,
+    processes: int | None,
     device: str,
 ) -> None:
     """Predict and log one reaction, or every row of a table."""
@@ -67,16 +73,18 @@ def predict(
         _predict_schemes(reaction, conditions, as_json, load)
     elif reaction is None and table and output:
         from rxndesk.jobs.batch import predict_table, read_questions
+        from rxndesk.plates.wording import counted
         from rxndesk.tables.mapping import load_mapping
 
         questions = read_questions(table, sheet, load_mapping(mapping) if mapping else None)
-        predictor, progress = load(), now_and_then()
-        tally = predict_table(
-            predictor, questions, output, conditions=conditions, only=only, progress=progress
-        )
-        click.echo(
-            f"Wrote {tally.rows:,} rows to {output}; {tally.failed:,} with an error.", err=True
-        )
+        from rxndesk.prediction.crew import crew_for
+
+        with crew_for(len(questions.table.rows), model, device, engine, processes) as crew:
+            tally = predict_table(
+                crew, questions, output, conditions=conditions, only=only, progress=now_and_then()
+            )
+        rows = counted(tally.rows, "row")
+        click.echo(f"Wrote {rows} to {output}; {tally.failed:,} with an error.", err=True)
     else:
         raise InputError(
             "Give either a reaction, or --input and --output (with --only, if wanted)."

@@ -22,9 +22,10 @@ from rxndesk.tables.settling import check_complete, settle
 from rxndesk.tables.writing import Cell, write_table
 
 if TYPE_CHECKING:
-    from rxndesk.prediction.predictor import Predictor
+    from rxndesk.prediction.crew import Crew
 
 _ROWS_AT_ONCE = 256
+"""For each process."""
 _NOT_ASKED = (Field.RESULT, Field.RESULT_KIND, Field.DATE, Field.STATUS)
 
 
@@ -54,7 +55,7 @@ def read_questions(
 
 
 def predict_table(
-    predictor: "Predictor",
+    crew: "Crew",
     questions: Questions,
     output: Path,
     *,
@@ -76,10 +77,8 @@ def predict_table(
         for done, row in enumerate(table.rows):
             while row.line not in waiting:
                 progress(Step("Predicting", done, tally.rows))
-                chunk = list(islice(experiments, _ROWS_AT_ONCE))
-                for one, result in zip(
-                    chunk, _predict(predictor, chunk, common, only), strict=True
-                ):
+                chunk = list(islice(experiments, _ROWS_AT_ONCE * crew.size))
+                for one, result in zip(chunk, _predict(crew, chunk, common, only), strict=True):
                     tally.failed += len(one.rows) * isinstance(result, str)
                     waiting |= dict.fromkeys((own.line for own in one.rows), cells_of(result, only))
             yield [*row.cells, *waiting.pop(row.line)]
@@ -90,11 +89,11 @@ def predict_table(
 
 
 def _predict(
-    predictor: "Predictor", experiments: Sequence[Outcome], common: Conditions, only: Only
+    crew: "Crew", experiments: Sequence[Outcome], common: Conditions, only: Only
 ) -> list[Prediction | str]:
     """For each, a prediction or the reason why there is none."""
     asked = [one.record.question(common) for one in experiments if one.record]
-    made = predictor.predict_many(asked, "nothing" if only == "products" else "the answer")
+    made = crew.predict_many(asked, "nothing" if only == "products" else "the answer")
     try:
         Log().add(made)
     except RxnDeskError as error:

@@ -1,7 +1,7 @@
 import os
 import sys
 
-from rxndesk.service.pipes import take_standard_output
+from rxndesk.pipes import take_standard_output
 from rxndesk.service.server import Server
 
 Server(take_standard_output()).serve(sys.stdin.buffer)

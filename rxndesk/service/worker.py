@@ -9,8 +9,8 @@ from typing import BinaryIO
 import msgspec
 
 from rxndesk.faults import reason_for
+from rxndesk.pipes import take_standard_output
 from rxndesk.progress import Cancelled, Step
-from rxndesk.service.pipes import take_standard_output
 from rxndesk.service.tasks import Cancel, Context, Failed, Finished, Progressed, Start
 
 

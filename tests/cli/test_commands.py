@@ -109,6 +109,32 @@ def test_a_batch_keeps_a_bad_row_in_its_place():
     assert len(Log().recent(9)) == 2
 
 
+def test_a_batch_shared_among_processes_is_the_same():
+    rows = [
+        f'{AMIDE},"Et3N (2 equiv), DCM, 0 °C, 2 h"',
+        'C[C@H](N)c1ccccc1.CC(=O)Cl>> |&1:1|,"Frobnol, aq. NaOH"',
+        "CC(C,",
+        f"{AMIDE}{PRODUCT},",
+        'Brc1ccccc1.OB(O)c1ccsc1>>,"Pd(PPh3)4, K2CO3, dioxane/water 4:1, 80 °C"',
+    ]
+    Path("in.csv").write_text("\n".join(["reaction,conditions", *rows]), encoding="utf-8")
+    written = []
+    for processes in (1, 2):
+        rxndesk("predict", "--input", "in.csv", "--output", "out.csv", "--processes", processes)
+        written.append(rows_of("out.csv"))
+    assert [bool(row["predicted_yield"]) for row in written[0]] == [True, True, False, True, True]
+    assert written[0] == written[1]
+    assert len(Log().recent(20)) == 8
+
+
+def test_a_helper_that_stops_is_reported_and_leaves_no_output(monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "none")  # with which Python refuses to start
+    Path("in.csv").write_text(f"reaction\n{AMIDE}\n{AMIDE}\n")
+    files = "--input", "in.csv", "--output", "out.csv"
+    assert "helper process stopped" in rxndesk("predict", *files, "--processes", 2, status=1).stderr
+    assert not Path("out.csv").exists()
+
+
 @pytest.mark.parametrize(
     ("only", "filled", "empty"),
     [("products", "product_1", "predicted_yield"), ("yield", "predicted_yield", "product_1")],

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from rxndesk.chem.edits import AROMATIC, FIRST_STATE, LABEL_COUNT, TWICE
@@ -111,8 +110,9 @@ class Pointer(nn.Module):
         self.score = nn.Linear(width, 1, bias=False)
 
     def forward(self, keys: Tensor, query: Tensor, relations: Tensor) -> Tensor:
+        # In place: these are the search's largest tensors, and copying them took most of its time.
         related = _one_hot(relations).flatten(2) @ self.relations
-        scores: Tensor = self.score(F.relu(keys + self.query(query)[:, None] + related))
+        scores: Tensor = self.score(related.add_(keys).add_(self.query(query)[:, None]).relu_())
         return 3 * scores.squeeze(-1)
 
 

@@ -1,4 +1,4 @@
-"""What the window's child processes have in common."""
+"""What the app's child processes have in common."""
 
 import os
 import sys
