@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from rxndesk.models.tensors import feed_forward, integers, moved
+from rxndesk.models.tensors import EXCLUDED, feed_forward, integers, moved
 from rxndesk.models.transformer.atoms import AtomReader, Atoms
 from rxndesk.models.transformer.cursor import Cursor
 from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START, Vocabulary
@@ -39,15 +39,21 @@ PRESETS = {
 }
 
 
+KeysAndValues = tuple[Tensor, Tensor]
+"""Each is [B, H, tokens, d]."""
+
+_FEW_QUERIES = 8
+
+
 class Memory(NamedTuple):
     """What the decoder needs of the sources."""
 
     sources: Tensor  # [B, S]
     states: Tensor  # [B, S, D]
-    keys_and_values: Sequence[Tensor]  # for each layer, [2, B, H, S, d]
+    keys_and_values: Sequence[KeysAndValues]  # for each layer
 
     def select(self, rows: Tensor) -> "Memory":
-        own = [both[:, rows] for both in self.keys_and_values]
+        own = [(keys[rows], values[rows]) for keys, values in self.keys_and_values]
         return Memory(self.sources[rows], self.states[rows], own)
 
 
@@ -71,7 +77,7 @@ class Attention(nn.Module):
             query, key, value = query.float(), key.float(), value.float()
             mask = mask.float() if mask is not None and mask.is_floating_point() else mask
         with torch.autocast("cpu", enabled=False):
-            mixed = F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
+            mixed = _attended(query, key, value, mask)
         out: Tensor = self.dropout(self.out(mixed.transpose(1, 2).flatten(2)))
         return out
 
@@ -96,7 +102,7 @@ class DecoderLayer(nn.Module):
         self.source = nn.Linear(config.width, 2 * config.width, bias=False)
         self.feed_forward = feed_forward(config.width, config.hidden)
 
-    def forward(self, x: Tensor, attended: Tensor, source: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, x: Tensor, attended: Tensor, source: KeysAndValues, mask: Tensor) -> Tensor:
         """`attended` is `attention`'s output."""
         x = x + attended
         x = x + self.source_attention(*self.source_attention.projected(x), *source, mask)
@@ -136,7 +142,8 @@ class Transformer(nn.Module):
             for layer in self.encoder:
                 x = layer(x, (sources != PADDING)[:, None, None])
         x, heads = self.encoder_norm(x), self.config.heads
-        return Memory(sources, x, [_by_head(d.source(x), 2, heads) for d in self.decoder_layers])
+        both = (_by_head(layer.source(x), 2, heads) for layer in self.decoder_layers)
+        return Memory(sources, x, [(keys, values) for keys, values in both])
 
     def decode(
         self,
@@ -151,7 +158,7 @@ class Transformer(nn.Module):
         `attend` applies a layer's self-attention, which a search works out from its cache.
         """
         x = self.dropout(self._embedded(tokens) + self.positions[places])
-        mask = (memory.sources != PADDING)[:, None, None]
+        mask = 10 * EXCLUDED * (memory.sources == PADDING)[:, None, None].to(x.dtype)
         if self.cursor and cursors is not None:
             x = x + self.cursor.read(cursors @ memory.states)
             mask = self.cursor.bias(cursors, memory.sources)
@@ -173,7 +180,7 @@ class Transformer(nn.Module):
         return choices.gather(2, targets[..., None])[..., 0].masked_fill(targets == PADDING, 0)
 
     def _embedded(self, tokens: Tensor) -> Tensor:
-        return F.embedding(tokens, self.embedding * self.config.width**0.5)
+        return F.embedding(tokens, self.embedding) * math.sqrt(self.config.width)
 
 
 def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
@@ -183,6 +190,14 @@ def padded(sequences: Sequence[Sequence[int] | np.ndarray]) -> Tensor:
     tokens = np.where(places == lengths, END, PADDING)
     tokens[places < lengths] = np.concatenate(sequences)
     return integers(tokens)
+
+
+def _attended(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
+    """For the few queries of a search's step, the CPU's fused kernel takes twice as long."""
+    is_step = query.is_cpu and query.shape[2] <= _FEW_QUERIES
+    if is_step and mask is not None and mask.is_floating_point():
+        return ((query * query.shape[3] ** -0.5) @ key.mT).add_(mask).softmax(-1) @ value
+    return F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
 
 
 def _by_head(x: Tensor, parts: int, heads: int) -> Tensor:

@@ -8,18 +8,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from rxndesk.models.tensors import EXCLUDED
-from rxndesk.models.transformer.network import Attention, Memory, Transformer
+from rxndesk.models.transformer.network import Attention, KeysAndValues, Memory, Transformer
 from rxndesk.models.transformer.tokens import END, MAX_TOKENS, PADDING, START
 
 DEPTH = 14.0
 """A beam this far below its source's best finished one, in log-probability, is given up."""
 
-_GROWTH = 16
-_DONE_SHARE_TO_DROP = 0.125
+_GROWTH = 32
 
 
 class Found(NamedTuple):
@@ -35,28 +33,58 @@ class _Decoder:
 
     def __init__(self, network: Transformer, memory: Memory) -> None:
         self._network = network
-        own = [both.contiguous() for both in memory.keys_and_values]
-        self._memory = memory._replace(keys_and_values=own)
-        self._caches = [both[..., :0, :] for both in own]  # [2, B, H, t·W, d]
+        sources, states, own = memory
+        own = [_with_room(*pair, sources.shape[1]) for pair in own]
+        self._memory = Memory(sources.clone(), states.clone(), own)
+        self._caches = [(keys[:, :, :0], values[:, :, :0]) for keys, values in own]
 
     def step(self, tokens: Tensor, ancestors: Tensor, cursors: Tensor | None) -> Tensor:
         """[B, W], [B, 1, W, t·W] and [B, W, S] → [B, W, V]"""
         width, end = ancestors.shape[-2:]
-        if end > self._caches[0].shape[3]:
-            self._caches = [F.pad(cache, (0, 0, 0, _GROWTH * width)) for cache in self._caches]
+        if end > self._caches[0][0].shape[2]:
+            self._caches = [_with_room(*pair, end + _GROWTH * width) for pair in self._caches]
         caches = iter(self._caches)
 
         def attend(attention: Attention, x: Tensor) -> Tensor:
-            cache, (query, *new) = next(caches), attention.projected(x)
-            cache[..., end - width : end, :] = torch.stack(new)
-            attended: Tensor = attention(query, *cache[..., :end, :], ancestors)
+            keys, values = (part[:, :, :end] for part in next(caches))
+            query, keys[:, :, -width:], values[:, :, -width:] = attention.projected(x)
+            attended: Tensor = attention(query, keys, values, ancestors)
             return attended
 
         return self._network.decode(self._memory, tokens, end // width - 1, cursors, attend)
 
-    def keep(self, rows: Tensor) -> None:
-        self._memory = self._memory.select(rows)
-        self._caches = [cache[:, rows] for cache in self._caches]
+    def keep(self, rows: Sequence[int]) -> None:
+        """`rows` is from `_closing_up`."""
+        moves = [(place, row) for place, row in enumerate(rows) if place != row]
+
+        def kept(part: Tensor) -> Tensor:
+            for place, row in moves:
+                part[place] = part[row]
+            return part[: len(rows)]
+
+        sources, states, own = self._memory
+        self._memory = Memory(kept(sources), kept(states), [(kept(k), kept(v)) for k, v in own])
+        self._caches = [(kept(keys), kept(values)) for keys, values in self._caches]
+
+
+def _with_room(keys: Tensor, values: Tensor, places: int) -> KeysAndValues:
+    """Copies, [B, H, places, d]. The keys are stored turned, which halves the time for Q Kᵀ."""
+    size, heads, filled, width = keys.shape
+    turned = keys.new_empty(size, heads, width, places).mT
+    longer = values.new_empty(size, heads, places, width)
+    turned[:, :, :filled], longer[:, :, :filled] = keys, values
+    return turned, longer
+
+
+def _closing_up(is_going: Sequence[bool]) -> list[int]:
+    """The rows that go on. The last ones fill the gaps, so that few have to be moved."""
+    going = [row for row, goes in enumerate(is_going) if goes]
+    return [row if is_going[row] else going.pop() for row in range(len(going))]
+
+
+def _of_beams(values: Tensor, beams: Tensor) -> Tensor:
+    """values[b, beams[b, w]]"""
+    return values.gather(1, beams[..., None].expand(-1, -1, values.shape[2]))
 
 
 def mean_probability(log_probabilities: Sequence[Tensor]) -> Tensor:
@@ -104,25 +132,21 @@ def search(
         totals = scores[..., None] + choices + penalties
         best[sources], order = torch.cat([best[sources], totals[..., END]], 1).topk(width)
         candidates = torch.cat([finished[sources, :, :length], history[..., 1:]], 1)
-        finished[sources, :, :length] = candidates.take_along_dim(order[..., None], 1)
+        finished[sources, :, :length] = _of_beams(candidates, order)
         totals[..., END] = 2 * EXCLUDED
         scores, picks = totals.flatten(1).topk(width)
-        parents, tokens = picks[..., None] // totals.shape[2], picks[..., None] % totals.shape[2]
-        history = torch.cat([history.take_along_dim(parents, 1), tokens], 2)
-        ancestors = ancestors.take_along_dim(parents, 1)
+        parents, tokens = picks // totals.shape[2], picks % totals.shape[2]
+        history = torch.cat([_of_beams(history, parents), tokens[..., None]], 2)
+        ancestors = _of_beams(ancestors, parents)
         if cursor and cursors is not None:
-            cursors = cursor.advance(
-                cursors.take_along_dim(parents, 1), texts[sources], tokens[..., 0]
-            )
+            cursors = cursor.advance(_of_beams(cursors, parents), texts[sources], tokens)
         floor = torch.maximum(best[sources, -1], best[sources, 0] - depth)
-        going = (scores[:, 0] > floor).nonzero()[:, 0]
-        if not len(going):
+        if not (going := _closing_up((scores[:, 0] > floor).tolist())):
             break
-        if len(going) <= (1 - _DONE_SHARE_TO_DROP) * len(sources):
+        if len(going) < len(sources):
             sources, history, scores = sources[going], history[going], scores[going]
             ancestors, penalties = ancestors[going], penalties[going]
             cursors = None if cursors is None else cursors[going]
             for decoder in decoders:
                 decoder.keep(going)
-    # What a source finds after its search is over depends on the rest of the batch.
     return Found(finished, best.masked_fill(best < best[:, :1] - depth, EXCLUDED), no_reaction)
