@@ -1,6 +1,7 @@
 import lzma
 
 import pytest
+from rdkit import Chem
 
 from rxndesk import InputError
 from rxndesk.chem.edit_reading import UnusableRow
@@ -13,6 +14,7 @@ from rxndesk.models.transformer.model import Opinion
 from tests.mapped import MAPPED, PRODUCTS
 from training.products.calibrate import fit_blend, fit_calibration, recalibrated
 from training.products.evaluate import Attempt, Question, score
+from training.products.hydroxyls import mend_hydroxyls
 from training.products.labels import label_reaction
 from training.products.sources import read_reactions
 
@@ -29,6 +31,39 @@ def test_replaying_a_lesson_rebuilds_its_product_and_its_atom_map(text, product,
     elements = [mixture.GetAtomWithIdx(index).GetSymbol() for index in made.atoms]
     assert elements == [atom.GetSymbol() for atom in molecule(product).GetAtoms()]
     assert sorted(made.atoms) == sorted(lesson.origin)
+
+
+PHENOL = "[cH:6]1[cH:7][cH:8][cH:9][cH:10][c:11]1"
+ACID = "[CH3:6][C:7](=[O:8])"
+DEAD = "CCOC(=O)N=NC(=O)OCC"
+
+
+@pytest.mark.parametrize("mapped_to_the_alcohol", [True, False])
+@pytest.mark.parametrize(
+    ("partner", "reagent", "recorded", "inverts"),
+    [
+        (PHENOL, DEAD, "@@", True),
+        (PHENOL, DEAD, "", True),
+        (PHENOL, "", "@@", True),
+        (ACID, DEAD, "", True),
+        (ACID, "", "@@", True),
+        (ACID, "Cl", "@", False),
+        (ACID, "Cl", "", False),
+    ],
+)
+def test_the_right_hydroxyl_leaves_whichever_the_map_kept(
+    partner, reagent, recorded, inverts, mapped_to_the_alcohol
+):
+    own, other = ("[OH:5]", "O") if mapped_to_the_alcohol else ("O", "[OH:5]")
+    alcohol = f"[CH3:1][CH2:2][C{recorded and '@'}H:3]([CH3:4]){own}"
+    product = f"{partner}[O:5][C{recorded}H:3]([CH2:2][CH3:1])[CH3:4]"
+    lesson = mend_hydroxyls(label_reaction(f"{alcohol}.{partner}{other}>{reagent}>{product}"))
+    mixture = mixture_of(lesson.partners)
+    carbon, oxygen = mixture.GetSubstructMatch(Chem.MolFromSmarts("[CX4][OH]"))
+    assert (oxygen not in lesson.origin) == inverts
+    assert lesson.flips == (((carbon, carbon, True),) if inverts else ())
+    made = apply_edits(mixture, lesson.edits, {flip[:2]: flip[2] for flip in lesson.flips})
+    assert made.smiles == lesson.product
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def label_reaction(text: str) -> Lesson:
     if found is None or len(found.edits) > _MOST_GUESSED_EDITS:
         raise UnusableRow("no likely atom map")
     spectators = [smiles for smiles in inputs if smiles not in found.partners]
-    return _lesson(found.partners, spectators, product, found.origin)
+    return lesson_of(found.partners, spectators, product, found.origin)
 
 
 def _from_map(notation: Notation) -> Lesson:
@@ -45,10 +45,10 @@ def _from_map(notation: Notation) -> Lesson:
     partners, sources, spectators = _inputs(notation.reactants + notation.agents, set(numbers))
     if sorted(number for number in sources if number) != sorted(numbers):
         raise UnusableRow("incomplete atom map")
-    return _lesson(partners, spectators, product, [sources.index(number) for number in numbers])
+    return lesson_of(partners, spectators, product, [sources.index(number) for number in numbers])
 
 
-def _lesson(
+def lesson_of(
     partners: Sequence[str], spectators: Sequence[str], product: str, origin: Sequence[int]
 ) -> Lesson:
     mixture = mixture_of(partners)

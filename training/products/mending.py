@@ -2,6 +2,7 @@
 
 Rows whose source left the reagents out borrow those of a reaction of the same type. Some reagents
 give way to modern equivalents. Rare types are shown more often, and common ones less.
+Atom maps that keep the wrong oxygen are put right.
 """
 
 import random
@@ -13,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from rxndesk.models.transformer.tokens import count_atoms
+from training.products.hydroxyls import mend_hydroxyls
 from training.products.lessons import UNRECORDED_REAGENT, Lesson, lesson_files, load_lessons
 from training.products.modern import modernise
 from training.ragged import Record, save_records
@@ -48,7 +50,7 @@ class Mender:
         if atoms_in(lesson.partners + spectators) > MAX_ATOMS:
             spectators = lesson.spectators
         weight = lesson.weight * (_emphasis(self._counts[lesson.kind]) if lesson.partners else 1)
-        return msgspec.structs.replace(lesson, spectators=spectators, weight=weight)
+        return mend_hydroxyls(msgspec.structs.replace(lesson, spectators=spectators, weight=weight))
 
 
 def write_examples(folder: Path, model: str, writer: Writer, copies: int, workers: int) -> None:

@@ -196,7 +196,7 @@ def _attended(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) ->
     """For the few queries of a search's step, the CPU's fused kernel takes twice as long."""
     is_step = query.is_cpu and query.shape[2] <= _FEW_QUERIES
     if is_step and mask is not None and mask.is_floating_point():
-        return ((query * query.shape[3] ** -0.5) @ key.mT).add_(mask).softmax(-1) @ value
+        return ((query / math.sqrt(query.shape[3])) @ key.mT).add_(mask).softmax(-1) @ value
     return F.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
 
 
