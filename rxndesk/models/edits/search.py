@@ -88,9 +88,11 @@ def _repeats(history: Tensor, first: Tensor, second: Tensor) -> Tensor:
 def _collect(
     finished: Sequence[tuple[Tensor, Tensor, Steps]], floor: Tensor, no_reaction: Tensor
 ) -> Sequences:
-    steps = Steps.joined([steps for _, _, steps in finished])
-    scores = torch.cat([totals for _, totals, _ in finished])
-    histories = [history for part, _, _ in finished for history in part.tolist()]
-    kept = (scores > floor[steps.mixture]).nonzero().squeeze(1)
-    edits = [tuple(Edit(*edit) for edit in histories[row]) for row in kept.tolist()]
-    return Sequences(edits, scores[kept], steps.select(kept), no_reaction)
+    edits: list[tuple[Edit, ...]] = []
+    scores, ends = [], []
+    for histories, totals, steps in finished:
+        kept = totals > floor[steps.mixture]
+        edits += (tuple(map(Edit._make, history)) for history in histories[kept].tolist())
+        scores.append(totals[kept])
+        ends.append(steps.select(kept))
+    return Sequences(edits, torch.cat(scores), Steps.joined(ends), no_reaction)

@@ -33,9 +33,9 @@ _CARBON = 6
 class ReadishConfig:
     outputs: int = 0
     """1 for regression, or a logit for each class or bin. A pre-trained body has none."""
-    width: int = 96
+    width: int = 64
     heads: int = 4
-    hidden: int = 192
+    hidden: int = 128
     layers: int = 3
     kernels: int = 16
     bond_layers: int = 3
