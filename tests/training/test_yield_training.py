@@ -14,7 +14,8 @@ from rxndesk.models.readish.network import Readish, ReadishConfig
 from rxndesk.models.tensors import CPU
 from rxndesk.models.transformer.model import explained
 from rxndesk.models.yields import YieldKind
-from training.benchmarks.paper.tasks import TABLES, figures, tasks_of
+from training.benchmarks.paper.methods import Bench
+from training.benchmarks.paper.tasks import TABLES, Table, Task, figures, tasks_of
 from training.classes.commands import classes
 from training.loop import Schedule
 from training.options import Training
@@ -131,6 +132,25 @@ def test_moles_become_equivalents_of_the_limiting_substrate():
 
 def test_benchmark_figures_by_hand():
     assert figures(np.array([0.0, 4.0]), np.array([1.0, 3.0])) == (1, 1, 0.75)
+
+
+def test_the_benchmark_learns_a_table_and_never_reads_its_test_results(folder, tmp_path):
+    bases = {"CCN(CC)CC": 80, "c1ccncc1": 20}
+    rows = [(amide.replace("CCN(CC)CC", base), bases[base]) for amide in AMIDES for base in bases]
+    task = Task(Table("amides", 1, 40, (0, 0, 0)), "random_0")
+
+    def predicted(name, test_result):
+        lines = [
+            f"{n},{text},{test_result},test" if n < 2 else f"{n},{text},{percent},train"
+            for n, (text, percent) in enumerate(rows)
+        ]
+        (path := tmp_path / name / "yields/amides.csv").parent.mkdir(parents=True)
+        path.write_text("\n".join(["row,reaction,target,random_0", *lines]))
+        return Bench(tmp_path / name, folder / "pretrained.safetensors", None, CPU).network(task)
+
+    first = predicted("low", 0)
+    assert first == pytest.approx([80, 20], abs=15)
+    assert predicted("high", 100).tolist() == first.tolist()
 
 
 def test_no_benchmark_validates_on_a_test_row(data_dir):

@@ -40,9 +40,10 @@ def yields() -> None:
 @folder_option
 @workers_option
 @preset_option(default="desk")
-def prepare(data: Path, folder: Path, workers: int, preset: str) -> None:
+@click.option("--patent-rows", type=click.IntRange(1), help="Only a sample of the patent yields.")
+def prepare(data: Path, folder: Path, workers: int, preset: str, patent_rows: int | None) -> None:
     """Find the shingles and conformers of every reaction with a measured yield."""
-    prepare_yields(data, folder, PRESETS[preset].shingling, workers)
+    prepare_yields(data, folder, PRESETS[preset].shingling, workers, patent_rows)
 
 
 @yields.command()

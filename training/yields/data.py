@@ -1,6 +1,7 @@
 """The measured yields that the shipped model learns from, and their split."""
 
 import hashlib
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,12 +54,14 @@ class Measured:
     percent: float
 
 
-def recorded_yields(data: Path) -> list[Recorded]:
+def recorded_yields(data: Path, patent_count: int | None = None) -> list[Recorded]:
+    """All the tables' rows, and the patents' or a sample of them."""
+    patents = sorted(_patent_yields(data), key=lambda row: zlib.crc32(row["reaction"].encode()))
     return [
         (table, kind, row)
         for kind, tables in TABLES.items()
         for table in tables
-        for row in (_patent_yields(data) if table == PATENTS else yield_rows(data, table))
+        for row in (patents[:patent_count] if table == PATENTS else yield_rows(data, table))
     ]
 
 

@@ -35,8 +35,11 @@ _HIDDEN_CONDITIONS_SHARE = 0.25
 _FLAT_SHARE = 0.2
 
 
-def prepare(data: Path, folder: Path, shingling: Shingling, workers: int) -> None:
-    prepare_examples(recorded_yields(data), partial(_read, shingling), folder / "yields", workers)
+def prepare(
+    data: Path, folder: Path, shingling: Shingling, workers: int, patent_count: int | None = None
+) -> None:
+    recorded = recorded_yields(data, patent_count)
+    prepare_examples(recorded, partial(_read, shingling), folder / "yields", workers)
 
 
 def _read(shingling: Shingling, recorded: Recorded) -> tuple[Measured, Record] | None:

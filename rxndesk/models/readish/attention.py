@@ -70,7 +70,7 @@ class InteractionBlock(nn.Module):
         key, value = (
             self.key_value(normed).view(size, count, 2, self.heads, -1).permute(2, 0, 3, 1, 4)
         )
-        bias = bias.add(query @ key.mT, alpha=query.shape[-1] ** -0.5)
+        bias = (query * query.shape[-1] ** -0.5 @ key.mT).float().add_(bias)
         mixed = (bias.softmax(-1) @ value).transpose(1, 2).flatten(2)
         x = x[:, :rows] + self.dropout(self.out(mixed))
         return x + self.feed_forward(x), bias

@@ -1,14 +1,12 @@
 """The methods that are compared. Each predicts a task's test rows from its training rows alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
 
 from rxndesk.models.files import load_model
@@ -18,12 +16,9 @@ from rxndesk.models.readish.features import Features, Shingling, featurise
 from rxndesk.models.readish.file import load_network
 from rxndesk.models.readish.network import Readish
 from rxndesk.models.yields import YieldKind
-from training import loop
+from training.benchmarks.paper.fitting import Regression
 from training.benchmarks.paper.tasks import Task, experiments, raw_rows, targets
-from training.loop import Rows
 from training.precision import fast_arithmetic
-from training.readish.examples import summaries
-from training.readish.heads import course_of
 
 Predictions = NDArray[np.float64]
 
@@ -39,11 +34,6 @@ ABLATIONS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 }
 """Changes to the network, and to its shingling."""
 
-_ROWS_PER_BATCH, _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 128, 2.5e-3, 0.1, 0.05
-_LOOKS = 14
-_NEARLY_BEST = 1.02
-"""The validation error wanders, so the latest look that is this near the best one is taken."""
-
 
 @dataclass(frozen=True)
 class Bench:
@@ -53,7 +43,6 @@ class Bench:
     device: torch.device
 
     def network(self, task: Task, seed: int = 0, ablation: str = "whole") -> Predictions:
-        """A trial without the validation part chooses the steps for a run on all training rows."""
         torch.manual_seed(seed)
         body = load_network(load_model(self.pretrained), self.device)
         if ablation == "no-pre-training":
@@ -63,36 +52,12 @@ class Bench:
         features = _features(self.data, task.table.name, changes["shingling"])
         truth, train = targets(self.data, task.table.name), task.rows(self.data, "train")
         mean, scale = truth[train].mean(), truth[train].std()
-        scaled = ((truth - mean) / scale).astype(np.float32)[:, None]
-
-        def fit(network: Readish, rows: Rows, steps: int) -> Iterator[loop.Taken]:
-            weights = np.isin(np.arange(len(truth)), rows).astype(np.float32)
-            sizes, loss = np.ones(len(truth), int), partial(F.mse_loss, reduction="sum")
-            batch = -(-len(rows) // -(-len(rows) // _ROWS_PER_BATCH)) + 1
-            course = course_of(network, features.__getitem__, sizes, weights, scaled, loss, batch)
-            schedule = loop.Schedule(
-                steps, _LEARNING_RATE, _WEIGHT_DECAY, 1, steps // 20 + 1, dropout=_DROPOUT
-            )
-            return loop.steps(network, course, schedule)
-
-        def predict(network: Readish, rows: Rows) -> Predictions:
-            made = summaries(network, [features[row] for row in rows])
-            outputs = network.head(network.norm.weight.new_tensor(made)).detach().cpu().numpy()
-            return _within(mean + scale * outputs[:, 0], truth[train])
-
+        regression = Regression(features, ((truth - mean) / scale).astype(np.float32))
         valid, most = task.validation(self.data, seed), task.table.most_steps
-        looks = {round(most * (look / _LOOKS) ** 2) for look in range(2, _LOOKS + 1)}
-        trial, final = (body.with_head(1, **changes) for _ in range(2))
         with fast_arithmetic():
-            errors = {
-                taken.step: np.mean((predict(trial, valid) - truth[valid]) ** 2)
-                for taken in fit(trial, np.setdiff1d(train, valid), most)
-                if taken.step in looks
-            }
-            steps = max(s for s, e in errors.items() if e <= _NEARLY_BEST * min(errors.values()))
-            for _ in fit(final, train, steps):
-                pass
-        return predict(final, task.rows(self.data, "test"))
+            network = regression.fitted(body.with_head(1, **changes), train, valid, most)
+        outputs = regression.predict(network, task.rows(self.data, "test"))
+        return _within(mean + scale * outputs, truth[train])
 
     def process(self, task: Task) -> Predictions:
         """The app's quick mode, with the targets stretched to its scale of 0 to 100."""

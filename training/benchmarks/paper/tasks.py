@@ -24,6 +24,7 @@ class Table:
     name: str
     random_splits: int
     most_steps: int
+    """Of the trial."""
     at_random: Figures
     """Table 8 of the paper, or for the ELN set, Table 9."""
     out_of_sample: Figures | None = None
@@ -32,12 +33,12 @@ class Table:
 
 
 TABLES = (
-    Table("buchwald_hartwig", 1, 2600, (2.98, 4.36, 0.976), (16.29, 21.76, 0.480), "substrate_1"),
-    Table("suzuki_miyaura", 1, 2200, (6.09, 9.55, 0.886), (14.22, 18.05, 0.549), "ligand"),
-    Table("ns_acetal", 3, 400, (0.14, 0.20, 0.916), (0.226, 0.327, 0.790), "catalyst"),
-    Table("c_heteroatom", 3, 800, (0.87, 1.94, 0.763), (2.02, 3.42, 0.409), "catalyst"),
-    Table("nicolit", 3, 500, (15.36, 21.89, 0.539), (15.09, 21.91, 0.574), "leaving_group"),
-    Table("az_eln", 3, 150, (20.82, 25.99, 0.230)),
+    Table("buchwald_hartwig", 1, 2300, (2.98, 4.36, 0.976), (16.29, 21.76, 0.480), "substrate_1"),
+    Table("suzuki_miyaura", 1, 2700, (6.09, 9.55, 0.886), (14.22, 18.05, 0.549), "ligand"),
+    Table("ns_acetal", 3, 550, (0.14, 0.20, 0.916), (0.226, 0.327, 0.790), "catalyst"),
+    Table("c_heteroatom", 3, 850, (0.87, 1.94, 0.763), (2.02, 3.42, 0.409), "catalyst"),
+    Table("nicolit", 3, 650, (15.36, 21.89, 0.539), (15.09, 21.91, 0.574), "leaving_group"),
+    Table("az_eln", 3, 200, (20.82, 25.99, 0.230)),
 )
 
 
