@@ -45,6 +45,18 @@ def test_candidates_are_ranked_distinct_probabilities(engine):
     assert 0 < sum(confidences) <= 1
 
 
+@pytest.mark.parametrize(
+    ("conditions", "product"),
+    [
+        ("DEAD, PPh3, THF", "CCCCCC[C@H](C)OC(=O)c1ccccc1"),
+        ("EDC, DMAP, DCM", "CCCCCC[C@@H](C)OC(=O)c1ccccc1"),
+    ],
+)
+def test_the_reagents_decide_whether_an_alcohol_is_inverted(predictor, conditions, product):
+    prediction = predictor.predict("CCCCCC[C@@H](C)O.OC(=O)c1ccccc1", conditions)
+    assert prediction.answer.smiles == Chem.CanonSmiles(product)
+
+
 def test_a_racemate_gives_a_racemate(predictor):
     expected = parse_reaction("C[C@H](NC(C)=O)c1ccccc1 |&1:1|").reactants[0].smiles
     assert predictor.predict("C[C@H](N)c1ccccc1.CC(=O)Cl |&1:1|").answer.smiles == expected
