@@ -23,6 +23,7 @@ _ABOUT = {
         "Limits": "It ranks well inside a screen that it knows. For a new reaction it is little "
         "better than the average, and it rests on patents, which report only successes.",
     },
+    "readish-body": {"Limits": "It predicts nothing. Training and benchmarks start from it."},
     "readish-classes": {"Limits": "It knows 50 classes, and is silent on any other reaction."},
 }
 _SCORE_NAMES = {

@@ -23,8 +23,8 @@ from training.loop import Rows
 from training.readish.examples import summaries
 from training.readish.heads import course_of
 
-_ROWS_PER_BATCH, _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 64, 2e-3, 0.1, 0.0
-_WARM_UP_STEPS = 20
+_ROWS_PER_BATCH, _LEARNING_RATE, _WEIGHT_DECAY, _WARM_UP_STEPS = 64, 6e-3, 0.1, 20
+"""This rate, without dropout, was chosen on two tables that are not in the benchmark."""
 _AVERAGED_SHARE = 0.1
 """The average leans on about this last part of the steps so far."""
 _LOOKS, _PATIENCE = 16, 5
@@ -84,7 +84,7 @@ class Regression:
             len(rows) // batches_an_epoch + 2,  # So that no batch is a few rows left over.
         )
         schedule = loop.Schedule(
-            steps, _LEARNING_RATE, _WEIGHT_DECAY, 1, _WARM_UP_STEPS, falling_share, _DROPOUT
+            steps, _LEARNING_RATE, _WEIGHT_DECAY, 1, _WARM_UP_STEPS, falling_share
         )
         return loop.steps(network, course, schedule)
 
