@@ -26,6 +26,9 @@ _LEAST_VARIANCE = 0.05**2
 _FIRST_PART_WEIGHT, _FIRST_GROUP_WEIGHTS = 0.1, (0.1, 0.02, 0.1)
 _GROUP_SPREAD, _OWN_SPREAD = 2.0, 1.0
 """Of the log-normal priors."""
+_FREEDOMS = (0.3, 1.0, 1.0)
+"""How far a value's weight may stray from its group's. The flags' weights are kept close: a new
+species has no flag, and would be mistaken for any whose weight had fallen to nothing."""
 _ROWS_TO_TRUST = 300
 """With fewer rows the priors tighten: weights fitted to one small plate rank worse than none."""
 
@@ -85,10 +88,12 @@ def fit_kernel(
     logs = torch.zeros(sum(sizes), requires_grad=True)
     spreads = torch.tensor([_GROUP_SPREAD] * sum(sizes[:3]) + [_OWN_SPREAD] * sizes[3])
     spreads *= min(sum(len(points) for points, _ in batches) / _ROWS_TO_TRUST, 1) ** 0.5
+    widths = torch.tensor(groups)
+    freedoms = torch.tensor(_FREEDOMS).repeat_interleave(widths)
 
     def current() -> Kernel:
         parts, by_group, variances, own = logs.exp().split(sizes)
-        values = by_group.repeat_interleave(torch.tensor(groups)) * own
+        values = by_group.repeat_interleave(widths) * own**freedoms
         return Kernel(
             start.part_weights * parts, start.value_weights * values, start.variances * variances
         )
