@@ -10,6 +10,7 @@ from rxndesk.models.experiment import Experiment
 from rxndesk.models.files import load_model
 from rxndesk.models.loading import build
 from rxndesk.models.products import Proposal
+from rxndesk.models.readish.model import Standing
 from rxndesk.models.readish.network import Readish, ReadishConfig
 from rxndesk.models.tensors import CPU
 from rxndesk.models.transformer.model import explained
@@ -23,6 +24,7 @@ from training.readish import pretraining
 from training.readish.examples import Examples, prepare_examples, record_of
 from training.yields.commands import yields
 from training.yields.data import Measured, experiment_of, split
+from training.yields.evaluate import tails_of
 
 SMALL = ReadishConfig(width=32, hidden=32, layers=2, bond_layers=1, space_layers=1)
 AMIDES = [f"CC(=O)Cl.{'C' * n}N>CCN(CC)CC>{'C' * n}NC(C)=O" for n in range(1, 7)]
@@ -171,3 +173,12 @@ def test_the_split_holds_out_whole_products_and_keeps_repeats_together():
     assert {"test"} in by_product
     assert {"valid"} in by_product
     assert {"train", "valid", "test"} in by_product
+
+
+def test_calibration_leaves_a_tenth_outside_and_is_never_bolder_for_new_components():
+    known, familiar, new = Standing
+    honest = np.linspace(0, 0.5, 10_001)
+    easier = tails_of({known: honest[:5], familiar: honest / 2, new: honest})
+    assert easier == pytest.approx({known: 0.05, familiar: 0.025, new: 0.025}, abs=1e-4)
+    harder = tails_of({familiar: honest, new: honest / 5})
+    assert harder == pytest.approx({familiar: 0.05, new: 0.01}, abs=1e-4)

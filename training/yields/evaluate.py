@@ -1,7 +1,7 @@
 """Calibrating the yield model's interval, and scoring it on rows that it never saw."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,16 +45,25 @@ def calibrated(
         row = prepared.rows[number]
         tail = tail_beyond(histograms[head_of(row.kind)], row.percent)
         found[row.kind, memory.standing(row.experiment, row.kind)].append(tail)
-    tails = {}
-    for kind in YIELDS:
-        for standing in Standing:
-            own = found[kind, standing]
-            is_enough = len(own) >= _FEWEST_ROWS
-            tail = (
-                np.quantile(own, 1 - COVERAGE, method="lower") if is_enough else (1 - COVERAGE) / 2
-            )
-            tails[calibration_group(kind, standing)] = float(tail)
+    tails = {
+        calibration_group(kind, standing): tail
+        for kind in YIELDS
+        for standing, tail in tails_of({one: found[kind, one] for one in Standing}).items()
+    }
     return replace(model, tails=tails)
+
+
+def tails_of(found: Mapping[Standing, Sequence[float]]) -> dict[Standing, float]:
+    """From the tail beyond each row's result. New components never get the narrower cut: a plate
+    table has few of them, and those may be easy by chance.
+    """
+    tails = {
+        standing: float(np.quantile(own, 1 - COVERAGE, method="lower"))
+        if len(own) >= _FEWEST_ROWS
+        else (1 - COVERAGE) / 2
+        for standing, own in found.items()
+    }
+    return tails | {Standing.NEW: min(tails[Standing.NEW], tails[Standing.FAMILIAR])}
 
 
 @dataclass(frozen=True)
