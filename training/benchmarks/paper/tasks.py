@@ -28,16 +28,14 @@ class Table:
     at_random: Figures
     """Table 8 of the paper, or for the ELN set, Table 9."""
     out_of_sample: Figures | None = None
-    pivot: str = ""
-    """The column whose values the out-of-sample split holds out."""
 
 
 TABLES = (
-    Table("buchwald_hartwig", 1, 2300, (2.98, 4.36, 0.976), (16.29, 21.76, 0.480), "substrate_1"),
-    Table("suzuki_miyaura", 1, 2700, (6.09, 9.55, 0.886), (14.22, 18.05, 0.549), "ligand"),
-    Table("ns_acetal", 3, 550, (0.14, 0.20, 0.916), (0.226, 0.327, 0.790), "catalyst"),
-    Table("c_heteroatom", 3, 850, (0.87, 1.94, 0.763), (2.02, 3.42, 0.409), "catalyst"),
-    Table("nicolit", 3, 650, (15.36, 21.89, 0.539), (15.09, 21.91, 0.574), "leaving_group"),
+    Table("buchwald_hartwig", 1, 2300, (2.98, 4.36, 0.976), (16.29, 21.76, 0.480)),
+    Table("suzuki_miyaura", 1, 2700, (6.09, 9.55, 0.886), (14.22, 18.05, 0.549)),
+    Table("ns_acetal", 3, 550, (0.14, 0.20, 0.916), (0.226, 0.327, 0.790)),
+    Table("c_heteroatom", 3, 850, (0.87, 1.94, 0.763), (2.02, 3.42, 0.409)),
+    Table("nicolit", 3, 650, (15.36, 21.89, 0.539), (15.09, 21.91, 0.574)),
     Table("az_eln", 3, 200, (20.82, 25.99, 0.230)),
 )
 
@@ -55,22 +53,17 @@ class Task:
         return np.flatnonzero([row[self.split] == part for row in raw_rows(data, self.table.name)])
 
     def validation(self, data: Path, seed: int) -> Rows:
-        """A part of the training rows that is held out in the way that the test rows are."""
-        rows, raw = self.rows(data, "train"), raw_rows(data, self.table.name)
-        is_random = self.split.startswith("random")
-        keys = np.array([raw[row]["row" if is_random else self.table.pivot] for row in rows])
-        groups, sizes = np.unique(keys, return_counts=True)
-        held, wanted = [], _VALID_SHARE * len(rows)
-        for group in random.Random(seed).sample(range(len(groups)), len(groups)):
-            if wanted > 0 and sizes[group] <= 2 * _VALID_SHARE * len(rows):
-                held.append(groups[group])
-                wanted -= sizes[group]
-        return rows[np.isin(keys, held)]
+        """Training rows taken at random, whatever the split. Holding out whole components, as the
+        test does, leaves only one or two to judge by, and stops training before it has begun.
+        """
+        rows = self.rows(data, "train")
+        return np.sort(random.Random(seed).sample(list(rows), round(_VALID_SHARE * len(rows))))
 
 
 def tasks_of(table: Table) -> list[Task]:
     splits = [f"random_{number}" for number in range(table.random_splits)]
-    splits += ["oos"] * bool(table.pivot) + ["oos_strict"] * (table.name == "suzuki_miyaura")
+    splits += ["oos"] * bool(table.out_of_sample)
+    splits += ["oos_strict"] * (table.name == "suzuki_miyaura")
     return [Task(table, split) for split in splits]
 
 
