@@ -21,7 +21,8 @@ _ABOUT = {
         "Licences": "Patents: CC0. Tables: MIT, Apache-2.0, CC BY 4.0 and CC BY-SA 4.0; the "
         "manual credits each one.",
         "Limits": "It ranks well inside a screen that it knows. For a new reaction it is little "
-        "better than the average, and it rests on patents, which report only successes.",
+        "better than the average, and it rests on patents, which report only successes. On a "
+        "screen unlike its own, it ranks no better than chance and its interval is too narrow.",
     },
     "readish-body": {"Limits": "It predicts nothing. Training and benchmarks start from it."},
     "readish-classes": {"Limits": "It knows 50 classes, and is silent on any other reaction."},
