@@ -10,7 +10,7 @@ from rxndesk.models.readish.distribution import CENTRES, summarise, tail_beyond,
 from rxndesk.models.readish.features import WHOLE_MOLECULE, Shingling, featurise
 from rxndesk.models.readish.model import YieldModel
 from rxndesk.models.readish.network import PRESETS, Readish
-from rxndesk.models.readish.pushes import attention_slopes
+from rxndesk.models.readish.pushes import attention_slopes, pushes
 from training.corpus import yield_rows
 
 AMIDE = Experiment(("CC(=O)Cl", "NCc1ccccc1"), ("CC(=O)NCc1ccccc1",))
@@ -108,6 +108,15 @@ def test_a_shingles_push_is_the_slope_of_the_yield(model):
         return model.histograms_of(summaries.numpy())[0, 0] @ CENTRES
 
     assert (percent(0.05) - percent(-0.05)) / 0.1 == pytest.approx(slopes[strongest], rel=0.05)
+
+
+def test_a_shingle_that_is_its_whole_molecule_pushes_as_one_with_it(model):
+    salt = Experiment(("O", "[K+]"), ("[OH-]",))
+    found = pushes(model.network, salt, 0)
+    assert {push.atoms for push in found} == {()}
+    assert len({push.species for push in found}) == len(found)
+    total = sum(attention_slopes(model.network, salt, 0))
+    assert sum(push.points for push in found) == pytest.approx(total, abs=0.4)
 
 
 def test_a_new_molecule_is_named(model):

@@ -1,7 +1,10 @@
 """Which shingles push a predicted yield up, and which down."""
 
+from collections import defaultdict
+
 import torch
 
+from rxndesk.chem.reaction import molecule
 from rxndesk.models.experiment import Experiment
 from rxndesk.models.readish.batch import Reactions
 from rxndesk.models.readish.distribution import CENTRES
@@ -23,8 +26,12 @@ def pushes(network: Readish, experiment: Experiment, head: int) -> tuple[Push, .
         for groups in [shingle_groups(smiles, shingling.radius, shingling.merges)]
         for atoms in [*(groups[row][0].atoms for row in rows), ()]
     ]
-    slopes = zip(tokens, attention_slopes(network, experiment, head), strict=True)
-    found = sorted((Push(*t, round(s, 1)) for t, s in slopes), key=lambda push: -push.points)
+    totals = defaultdict[tuple[str, tuple[int, ...]], float](float)
+    slopes = attention_slopes(network, experiment, head)
+    for (smiles, atoms), slope in zip(tokens, slopes, strict=True):
+        is_whole = len(atoms) == molecule(smiles).GetNumAtoms()  # as water's one shingle is
+        totals[smiles, () if is_whole else atoms] += slope
+    found = sorted((Push(*t, round(s, 1)) for t, s in totals.items()), key=lambda one: -one.points)
     up = [push for push in found[:_EACH_WAY] if push.points >= _LEAST_POINTS]
     return (*up, *(push for push in found[-_EACH_WAY:] if push.points <= -_LEAST_POINTS))
 
