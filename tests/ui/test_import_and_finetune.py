@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QMessageBox
 
 from rxndesk.models.library import Library
@@ -104,6 +105,14 @@ def test_a_mapping_is_corrected_and_remembered_and_an_import_undone(chemist, tmp
     importing.open_file(str(path))
     chemist.wait()
     assert importing.columns.mapping.columns[1].field == Field.RESULT
+
+
+def test_a_long_model_card_can_be_read_to_its_end(chemist):
+    facts = chemist.open("Models").library.facts
+    chemist.wait(lambda: "Limits: " in facts.toPlainText())
+    chemist.look("model-card")
+    facts.moveCursor(QTextCursor.MoveOperation.End)
+    assert facts.viewport().rect().contains(facts.cursorRect())
 
 
 def test_a_file_that_is_no_table_is_named(chemist, tmp_path):

@@ -9,7 +9,7 @@ from rxndesk.models import wording
 from rxndesk.models.files import SUFFIX
 from rxndesk.models.library import Entry
 from rxndesk.service.tuning import Manage, Shelf
-from rxndesk.ui.forms import Grid, choose_file, confirm
+from rxndesk.ui.forms import Grid, Notes, choose_file, confirm
 from rxndesk.ui.models.verdict_view import VerdictView
 from rxndesk.ui.parts import STRETCH, Card, Message, across, button, down, label
 from rxndesk.ui.worker import Worker
@@ -25,7 +25,7 @@ class LibraryPage(QWidget):
         super().__init__()
         self._entries: Sequence[Entry] = ()
         self.worker, self.grid, self.error = Worker(self), Grid("Models"), Message("error")
-        self.name, self.facts, self.verdict = Message("heading"), Message("muted"), VerdictView()
+        self.name, self.facts, self.verdict = Message("heading"), Notes(), VerdictView()
         self.finetune = button("Fine-tune…", self.finetune_asked.emit, "primary")
         self.add = button("Import a model…", self._import)
         self.activate = button(
@@ -37,9 +37,7 @@ class LibraryPage(QWidget):
         self.export, self.remove = button("Export…", self._export), button("Delete…", self._remove)
         self.card = Card()
         actions = across(self.activate, self.roll_back, self.export, STRETCH, self.remove)
-        self.card.setLayout(
-            down(self.name, self.facts, (self.verdict, 100), STRETCH, actions, margin=14)
-        )
+        self.card.setLayout(down(self.name, (self.facts, 1), (self.verdict, 4), actions, margin=14))
         head = across(label("Models", "title"), STRETCH, self.add, self.finetune)
         body = across((self.grid, 2), (self.card, 3), gap=12)
         self.setLayout(down(head, (body, 1), self.error, gap=12, margin=16))
@@ -72,8 +70,7 @@ class LibraryPage(QWidget):
         entry = self._entry
         self.name.say(entry.version or entry.name)
         facts = wording.facts(entry.card) if entry.card else {"Problem": entry.problem}
-        self.facts.setText("\n".join(f"{title}: {text}" for title, text in facts.items()))
-        self.facts.show()
+        self.facts.say(f"{title}: {text}" for title, text in facts.items())
         tuning = entry.card.tuning if entry.card else None
         self.verdict.setVisible(tuning is not None)
         if tuning:
